@@ -1,0 +1,154 @@
+"""The one way in: parse, evaluate and transform, by name and within limits."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
+from dataclasses import replace
+from functools import cache, partial
+from typing import Any, Self, cast
+
+from diceexpr._engine.budget import Budget
+from diceexpr._engine.guard import blame, guarded, metered
+from diceexpr._engine.options import checked_options
+from diceexpr._engine.preparation import prepared
+from diceexpr._engine.provisions import Function, Macro, PoolFunction
+from diceexpr._engine.registry import Entry, Registry
+from diceexpr._errors import DiceValueError, NoSolution
+from diceexpr._limits import Limits
+from diceexpr._results.candidate import Candidate
+from diceexpr._results.distribution import Distribution
+from diceexpr._results.moments import Moments
+from diceexpr._results.roll import Roll
+from diceexpr._syntax.nodes import Expr
+from diceexpr._syntax.parser import parse
+
+
+class Engine:
+    """Plugins and limits. It never changes, so threads can share one.
+
+    `plugins` are modules or objects with hooks, taken besides the built-in plugins and, unless
+    `installed` is false, those of other installed packages.
+
+    Each call has a fresh budget. A plugin is handed an engine tied to the call that it serves, so
+    whatever it asks of other plugins is charged to that call.
+    """
+
+    def __init__(
+        self,
+        *,
+        limits: Limits | None = None,
+        plugins: Iterable[object] = (),
+        installed: bool = True,
+    ) -> None:
+        self._limits = limits or Limits()
+        self._registry = Registry(plugins, installed=installed)
+        self._budget: Budget | None = None
+
+    @property
+    def limits(self) -> Limits:
+        return self._limits
+
+    @property
+    def budget(self) -> Budget:
+        """The budget of the call in progress, for a plugin to charge its own work to."""
+        return self._budget or Budget(self._limits)
+
+    def limited(self, **limits: int) -> Self:
+        """Return an engine with some limits lowered, for work that is only worth a little.
+
+        Within a call, its work still counts towards that call's budget.
+        """
+        Limits(**limits)  # Only to refuse a bad value.
+        lowered = {name: min(cap, getattr(self._limits, name)) for name, cap in limits.items()}
+        engine = copy(self)
+        engine._limits = replace(self._limits, **lowered)
+        engine._budget = self._budget and Budget(engine._limits, self._budget)
+        return engine
+
+    def parse(self, text: str) -> Expr:
+        """Read an expression. Its `notes` say how doubtful spellings were taken."""
+        return parse(text, self._limits)
+
+    def evaluate(self, expr: Expr | str, evaluator: str = "distribution", /, **options: Any) -> Any:
+        """Run any evaluator by name."""
+        entry = self._registry.find("evaluator", evaluator)
+        checked = checked_options(evaluator, entry.item._options, options)
+        tree = expr if isinstance(expr, Expr) else self.parse(expr)
+        call = self._for_call()
+        with guarded(entry):
+            result = entry.item.function(call._prepared(tree), call, **checked)
+        if isinstance(result, Distribution) and evaluator == "distribution":
+            result._expression = tree
+            result._true_moments = partial(self._with_budget(None).moments, tree)
+        return result
+
+    def distribution(self, expr: Expr | str) -> Distribution:
+        """Return the exact number of ways to get each outcome."""
+        return cast(Distribution, self.evaluate(expr, "distribution"))
+
+    def moments(self, expr: Expr | str) -> Moments:
+        """Return the mean, variance and range, without a table wherever a formula exists."""
+        return cast(Moments, self.evaluate(expr, "moments"))
+
+    def roll(self, expr: Expr | str, *, seed: int | None = None) -> Roll:
+        """Throw the dice. The same seed gives the same roll."""
+        return cast(Roll, self.evaluate(expr, "roll", seed=seed))
+
+    def transform(
+        self, expr: Expr | str, transformer: str, /, **options: Any
+    ) -> Iterator[Candidate]:
+        """Yield a transformer's answers lazily, best first. With none, raise `NoSolution`."""
+        entry = self._registry.find("transformer", transformer)
+        checked = checked_options(transformer, entry.item._options, options)
+        return self._candidates(entry, self._read(expr, entry), checked)
+
+    def function(self, name: str) -> Function | PoolFunction:
+        """Return what a `Call` names, made safe to call and charged to the budget."""
+        entry = self._registry.find("function", name)
+        if isinstance(entry.item, Macro):
+            raise DiceValueError(f"'{name}' is a macro: it is expanded before a plugin runs.")
+        kind = PoolFunction if isinstance(entry.item, PoolFunction) else Function
+        return kind(name, metered(entry, self.budget))
+
+    def _with_budget(self, budget: Budget | None) -> Self:
+        engine = copy(self)
+        engine._budget = budget
+        return engine
+
+    def _for_call(self) -> Self:
+        return self if self._budget else self._with_budget(Budget(self._limits))
+
+    def _prepared(self, tree: Expr) -> Expr:
+        return prepared(tree, self._registry, self.budget)
+
+    def _read(self, expr: Expr | str, transformer: Entry) -> Expr:
+        if isinstance(expr, Expr):
+            return expr
+        if transformer.item.reader is None or not isinstance(expr, str):
+            return self.parse(expr)
+        with guarded(transformer):
+            tree = transformer.item.reader(expr, self._for_call())
+        if not isinstance(tree, Expr):
+            raise blame(transformer, f"its reader returned {type(tree).__name__}, not an Expr.")
+        return tree
+
+    def _candidates(
+        self, entry: Entry, tree: Expr, options: Mapping[str, object]
+    ) -> Iterator[Candidate]:
+        call = self._for_call()
+        answered = False
+        with guarded(entry):
+            for candidate in entry.item.function(call._prepared(tree), call, **options):
+                if not isinstance(candidate, Candidate) or not isinstance(candidate.expr, Expr):
+                    raise blame(entry, "it must yield Candidate objects, each holding an Expr.")
+                answered = True
+                yield candidate
+                if call is not self:
+                    # A stream can be endless, so the limits apply to each answer.
+                    call.budget._restart()
+        if not answered:
+            raise NoSolution(f"{entry.item.name} found no answer.")
+
+
+@cache
+def default_engine() -> Engine:
+    return Engine()

@@ -1,0 +1,40 @@
+"""The four hooks. Each only returns things to register."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import pluggy
+
+if TYPE_CHECKING:
+    import click
+
+    from diceexpr._engine.provisions import AnyFunction, Evaluator, Transformer
+
+PROJECT = "diceexpr"
+
+hookimpl = pluggy.HookimplMarker(PROJECT)
+"""Marks a function as one of the four hooks."""
+
+_hookspec = pluggy.HookspecMarker(PROJECT)
+
+
+@_hookspec
+def diceexpr_evaluators() -> Sequence[Evaluator] | None:
+    """Return evaluators, for `eval --with NAME` and `Engine.evaluate`."""
+
+
+@_hookspec
+def diceexpr_transformers() -> Sequence[Transformer] | None:
+    """Return transformers, for `transform NAME` and `Engine.transform`."""
+
+
+@_hookspec
+def diceexpr_functions() -> Sequence[AnyFunction] | None:
+    """Return functions and macros, for expressions to call."""
+
+
+@_hookspec
+def diceexpr_commands() -> Sequence[click.Command] | None:
+    """Return commands. Each finds the `Engine` in its click context's `obj`."""

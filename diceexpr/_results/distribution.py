@@ -1,0 +1,104 @@
+"""The exact table of a roll."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from functools import cached_property
+from itertools import pairwise
+from operator import mul
+from types import MappingProxyType
+from typing import Any
+
+from diceexpr._errors import DiceValueError
+from diceexpr._numbers import Exact, ratio
+from diceexpr._results.moments import Moments
+
+
+class Distribution:
+    """How many ways each outcome can happen. Every figure here is of these counts.
+
+    `truncated` is 0, or the most by which a probability can be off where an endless explosion
+    was cut short. Every outcome in the table can really happen.
+    """
+
+    def __init__(self, counts: Mapping[Exact, int], *, truncated: Exact = 0) -> None:
+        if not counts or min(counts.values()) <= 0:
+            raise DiceValueError("A distribution needs an outcome, and each count must be above 0.")
+        self._values = sorted(counts)
+        in_order = self._values == list(counts)
+        self._counts = (
+            dict(counts) if in_order else {value: counts[value] for value in self._values}
+        )
+        self._truncated = Fraction(truncated)
+        # The engine sets these, so that a display can show what was rolled and its true figures.
+        self._expression: object = None
+        self._true_moments: Callable[[], Moments] | None = None
+
+    @property
+    def counts(self) -> Mapping[Exact, int]:
+        """The ways to get each outcome, in ascending order of outcome. Read-only."""
+        return MappingProxyType(self._counts)
+
+    @property
+    def truncated(self) -> Fraction:
+        return self._truncated
+
+    @cached_property
+    def total(self) -> int:
+        return sum(self._counts.values())
+
+    @property
+    def min(self) -> Exact:
+        return self._values[0]
+
+    @property
+    def max(self) -> Exact:
+        return self._values[-1]
+
+    @cached_property
+    def mean(self) -> Fraction:
+        return ratio(sum(map(mul, self._values, self._counts.values())), self.total)
+
+    @cached_property
+    def variance(self) -> Fraction:
+        squares = sum(value * value * count for value, count in self._counts.items())
+        return ratio(squares, self.total) - self.mean**2
+
+    def probability(self, value: Exact) -> Fraction:
+        """Return the chance of exactly this outcome."""
+        return ratio(self._counts.get(value, 0), self.total)
+
+    def at_least(self, value: Exact) -> Fraction:
+        """Return the chance of this outcome or a higher one."""
+        return self._chance(self._values[bisect_left(self._values, value) :])
+
+    def at_most(self, value: Exact) -> Fraction:
+        """Return the chance of this outcome or a lower one."""
+        return self._chance(self._values[: bisect_right(self._values, value)])
+
+    def _chance(self, values: list[Exact]) -> Fraction:
+        return ratio(sum(map(self._counts.__getitem__, values)), self.total)
+
+    @cached_property
+    def _moments(self) -> Moments:
+        """The figures of the roll itself, which a cut table only comes close to."""
+        if self.truncated and self._true_moments:
+            return self._true_moments()
+        whole = not self.truncated
+        return Moments(self.mean, self.variance, self.min, self.max, whole, whole)
+
+    def __eq__(self, other: object) -> bool:
+        """Say whether the odds are the same, whatever the scale of the counts."""
+        if not isinstance(other, Distribution):
+            return NotImplemented
+        pairs = zip(self._counts.values(), other._counts.values(), strict=True)
+        return self._values == other._values and all(
+            a * d == b * c for (a, b), (c, d) in pairwise(pairs)
+        )
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._values))
+
+    def __getstate__(self) -> dict[str, Any]:
+        # An engine cannot be pickled, so take the figures that need one along.
+        return {**self.__dict__, "_moments": self._moments, "_true_moments": None}

@@ -1,0 +1,109 @@
+"""Spellings that parse, but that some other tool or rulebook reads another way."""
+
+import re
+from collections.abc import Iterator
+
+from diceexpr._errors import AmbiguousError, DiceError, DiceSyntaxError
+from diceexpr._syntax import nodes as n
+from diceexpr._syntax.dice import Die, Select
+from diceexpr._syntax.source import Source
+from diceexpr._syntax.tokens import plain
+from diceexpr._text import abridged
+
+_LITERAL = r"(-?[0-9]+)(?![0-9]|\.[0-9.]| *[dw][0-9f%{])"
+_TOUCHING_TEST = re.compile(rf"([<>]=?|[≤≥]){_LITERAL}(?:f([<>]?=?)([0-9]+))?", re.I | re.A)
+_TOUCHING_TIMES = re.compile(rf"x{_LITERAL}", re.I | re.A)
+_ROUNDING = ("floor", "ceil", "round")
+
+
+def check_what_follows(source: Source, pool: n.Expr, end: int) -> None:
+    """Look at the text that touches the end of some dice."""
+    if test := _TOUCHING_TEST.match(source.text, end):
+        counts_failures = test[4] is not None
+        face = source.integer(test[2], test.start(2))
+        if counts_failures or (_is_several(pool) and any(_shows(d, face) for d in _dice(pool))):
+            raise _successes_or_total(source, source.position(pool._origin), test)
+    times = _TOUCHING_TIMES.match(source.text, end)
+    if times and isinstance(pool, n.Dice) and _shows(pool.die, source.integer(times[1], end + 1)):
+        source.note(
+            f"{times[0]} is read as times {times[1]}. "
+            f"To explode on {times[1]}, as Foundry does, write !{times[1]}."
+        )
+
+
+def _is_several(pool: n.Expr) -> bool:
+    """Say whether there may be several dice, with none dropped."""
+    match pool:
+        case n.Dice(count, _, modifiers) | n.Repeat(count, _, modifiers):
+            several = not isinstance(count, n.Number) or count.value > 1
+        case n.Pool(members, modifiers) | n.Group(members, modifiers):
+            several = len(members) > 1 or _is_several(members[0])
+        case _:
+            return False
+    return several and not any(isinstance(modifier, Select) for modifier in modifiers)
+
+
+def _dice(pool: n.Expr) -> Iterator[Die]:
+    return (node.die for node in pool.walk() if isinstance(node, n.Dice))
+
+
+def _shows(die: Die, face: int) -> bool:
+    return any(first <= face <= last for first, last in die.runs)
+
+
+def _successes_or_total(source: Source, start: int, test: re.Match[str]) -> AmbiguousError:
+    dice, operator, face = source.text[start : test.start()], plain(test[1]), test[2]
+    counted = source.rewritten(start, test.end(), f"count({dice}, {operator}{face})")
+    total = source.rewritten(start, test.end(), f"{dice} {operator} {face}")
+    message = (
+        f"'{source.quote(start, test.end())}' counts successes in some tools and tests the total "
+        f"in others. Write {counted} to count, or {total} to test the total."
+    )
+    if test[4] is not None:
+        failure = (test[3] if test[3].strip("=") else "==") + test[4]
+        net = f"(let p = {dice} in count(p, {operator}{face})-count(p, {failure}))"
+        message += f" To take off the failures, write {source.rewritten(start, test.end(), net)}."
+    return source.error(AmbiguousError, message, test.start())
+
+
+def bracketed_sides(source: Source, count: n.Expr, sides: n.Expr, position: int) -> DiceError:
+    """Refuse `2d(2d2)`."""
+    if not any(_dice(sides)):
+        message = "Expected the number of sides, without brackets, as in 2d6."
+        return source.error(DiceSyntaxError, message, position)
+    times, inner = abridged(str(count)), abridged(str(sides))
+    message = (
+        f"Dice in place of the sides have two readings: roll {inner} for the number of sides, "
+        f"or roll {inner} {times} times and add. For random sides, write each case, as in "
+        f"let s = {inner} in if s == 2 then 2d2 else ...; to add, write repeat({times}, {inner})"
+    )
+    match count, sides:
+        case n.Number(copies), n.Dice(n.Number(each), die, ()):
+            message += f", which is {abridged(str(n.Dice(n.Number(copies * each), die)))}"
+    return source.error(AmbiguousError, message + ".", position)
+
+
+def note_meanings(source: Source, root: n.Expr) -> None:
+    """Note what only the whole tree shows."""
+    stack = [(root, False)]
+    while stack:
+        node, rounded = stack.pop()
+        match node:
+            case n.Product(_, operators) if not rounded and _ends_inexact(operators):
+                source.note(
+                    "/ gives an exact fraction. Most games round down, which is //. "
+                    "In a stat block, /19-20 is a critical range: leave it out."
+                )
+            case n.Count(pool) | n.Nth(pool) | n.Extreme(_, pool) if isinstance(
+                pool, n.Sum | n.Product | n.Negate
+            ):
+                source.note(
+                    f"{abridged(str(pool))} is one number, so it is read as a pool of one. "
+                    "To pool several dice, write pool(2d6,1d8)."
+                )
+        rounded = rounded or (isinstance(node, n.Call) and node.name in _ROUNDING)
+        stack += [(child, rounded) for child in reversed(node.children)]
+
+
+def _ends_inexact(operators: tuple[str, ...]) -> bool:
+    return "/" in operators and operators[-1] != "//"

@@ -1,0 +1,138 @@
+"""From the many spellings of a modifier to its one meaning."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal, cast
+
+from lark import Token
+
+from diceexpr._errors import AmbiguousError, DiceSyntaxError
+from diceexpr._numbers import integer_text
+from diceexpr._syntax import nodes as n
+from diceexpr._syntax.dice import Clamp, Die, Explode, Modifier, Point, Reroll, Select
+from diceexpr._syntax.source import Source
+from diceexpr._syntax.tokens import comparator, end, plain, start
+
+_PARTS = re.compile(r"([a-z!]+?)([<>]?=?)(-?[0-9]+)?(?:limit([0-9]+))?")
+_SELECT_ALIASES = {"k": "kh", "d": "dl", "ph": "dh", "pl": "dl"}
+
+
+def _parts(token: Token) -> tuple[str, str, str, str]:
+    """Split a modifier into its word, comparator, number and limit; each may be empty."""
+    parts = _PARTS.fullmatch(plain(token))
+    assert parts, "the grammar admits no other shape"
+    word, operator, number, limit = parts.groups("")
+    return word, operator, number, limit
+
+
+def dice_modifiers(source: Source, tokens: Sequence[Token], die: Die) -> tuple[Modifier, ...]:
+    modifiers: list[Modifier] = []
+    selection = None
+    for token in tokens:
+        if token.type in ("REROLL", "EXPLODE"):
+            read = _reroll if token.type == "REROLL" else _explode
+            modifiers.append(read(source, token, die))
+            if selection is not None:
+                raise _after_selection(source, token, selection, tokens)
+        else:
+            modifiers.append(pool_modifier(source, token))
+            if token.type == "SELECT" and selection is None:
+                selection = token
+    return tuple(modifiers)
+
+
+def pool_modifier(source: Source, token: Token) -> Clamp | Select:
+    if token.type == "SUCCESSES":
+        message = f"'{source.quote(start(token), end(token))}' must be the last modifier."
+        raise source.error(DiceSyntaxError, message, start(token))
+    word, _, number, _ = _parts(token)
+    value = source.integer(number or "1", start(token))
+    if token.type == "CLAMP":
+        return Clamp("min" if word.startswith("mi") else "max", value)
+    action = cast(Literal["kh", "kl", "dh", "dl"], _SELECT_ALIASES.get(word, word))
+    amount = integer_text(value)
+    if word == "k":
+        source.note(
+            f"{token} is read as kh{amount}, keep the highest {amount}. "
+            f"In Avrae it keeps the dice that show {amount}."
+        )
+    elif word == "d":
+        source.note(f"{token} after dice is read as dl{amount}, drop the lowest {amount}.")
+    return Select(action, value)
+
+
+def successes(source: Source, token: Token, pool: n.Expr) -> n.Expr:
+    """Read `cs>=8`."""
+    _, operator, number, _ = _parts(token)
+    bound = n.constant(source.integer(number, start(token)))
+    counted = n.Count(pool, comparator(operator), bound, _origin=pool._origin)
+    source.note(f"{token} is read as {counted}. In Roll20 it only highlights those dice.")
+    return counted
+
+
+def _reroll(source: Source, token: Token, die: Die) -> Reroll:
+    word, operator, number, _ = _parts(token)
+    point = operator + (number or integer_text(die.lowest))
+    if word == "r":
+        forever, once = (
+            source.rewritten(start(token), end(token), w + point) for w in ("rr", "ro")
+        )
+        message = (
+            f"'{token}' rerolls for ever in Roll20 and once in Foundry. "
+            f"Write {forever} to reroll until clear, or {once} to reroll once."
+        )
+        raise source.error(AmbiguousError, message, start(token))
+    if not number:
+        offer = source.rewritten(start(token), end(token), word + point)
+        message = f"Expected the faces to reroll, as in {offer}."
+        raise source.error(DiceSyntaxError, message, end(token))
+    return Reroll((_point(source, token),), once=word == "ro")
+
+
+def _explode(source: Source, token: Token, die: Die) -> Explode:
+    word, operator, number, limit = _parts(token)
+    if (word, operator) == ("!", "="):
+        at = start(token)
+        explodes = source.rewritten(at, at + 2, "e" if number.startswith("-") else "!")
+        message = (
+            f"'!={number}' could explode or compare. Write {explodes} to explode on {number}, "
+            f"or {source.rewritten(at, at + 2, ' != ')} to test the total."
+        )
+        raise source.error(AmbiguousError, message, at)
+    if word.endswith("o") and limit:
+        message = f"'{word}' already means limit1, so it cannot have another limit."
+        raise source.error(DiceSyntaxError, message, start(token))
+    limit = "1" if word.endswith("o") else limit
+    return Explode(
+        (_point(source, token) if number else Point("==", die.highest),),
+        compound=word.startswith("!!"),
+        penetrate="p" in word,
+        limit=source.integer(limit, start(token)) if limit else None,
+    )
+
+
+def _point(source: Source, token: Token) -> Point:
+    word, operator, number, _ = _parts(token)
+    value = source.integer(number, start(token))
+    if operator in ("", "="):
+        return Point("==", value)
+    point = Point("<=" if "<" in operator else ">=", value + {"<": -1, ">": 1}.get(operator, 0))
+    if "=" not in operator:
+        source.note(
+            f"{word}{operator}{number} is read as {word}{point.operator}"
+            f"{integer_text(point.value)}. In Roll20, {operator} includes the {number}."
+        )
+    return point
+
+
+def _after_selection(
+    source: Source, token: Token, selection: Token, tokens: Sequence[Token]
+) -> AmbiguousError:
+    later = [each for each in tokens if start(each) >= start(selection)]
+    reordered = sorted(later, key=lambda each: each.type not in ("REROLL", "EXPLODE"))
+    offer = source.rewritten(start(selection), end(later[-1]), "".join(reordered))
+    message = (
+        f"Tools differ on whether '{token}' applies before or after '{selection}'. "
+        f"Write {offer} to apply it first."
+    )
+    return source.error(AmbiguousError, message, start(token))

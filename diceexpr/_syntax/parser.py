@@ -1,0 +1,60 @@
+"""Text to tree."""
+
+import re
+from dataclasses import replace
+from functools import cache
+from importlib import resources
+from itertools import islice
+from typing import cast
+
+from lark import Lark, UnexpectedInput, UnexpectedToken
+
+from diceexpr._errors import DiceValueError
+from diceexpr._limits import Limits, exceeded
+from diceexpr._syntax.builder import Builder, current_source
+from diceexpr._syntax.doubts import note_meanings
+from diceexpr._syntax.nodes import Expr
+from diceexpr._syntax.source import Source
+from diceexpr._syntax.trees import levels
+
+
+@cache
+def _lark() -> Lark:
+    # Not lark's own `cache=True`: that unpickles a predictable file in the shared temp folder.
+    grammar = resources.files("diceexpr_grammar").joinpath("dice.lark").read_text("utf-8")
+    return Lark(
+        grammar,
+        start="expression",
+        parser="lalr",
+        transformer=Builder(),
+        g_regex_flags=re.IGNORECASE | re.ASCII,
+    )
+
+
+def parse(text: str, limits: Limits = Limits()) -> Expr:  # noqa: B008 (frozen)
+    if not isinstance(text, str):
+        raise DiceValueError(f"Expected an expression, but found {type(text).__name__}.")
+    source = Source(text, limits)
+    reset = current_source.set(source)
+    try:
+        tree = cast(Expr, _lark().parse(source.text))
+    except UnexpectedInput as error:
+        from diceexpr._syntax.complaints import syntax_error
+
+        at_end = isinstance(error, UnexpectedToken) and error.token.type == "$END"
+        position = len(source.text.rstrip()) if at_end else error.pos_in_stream or 0
+        # Once lark has reduced a whole expression it accepts nothing, not even the end.
+        accepted = error.interactive_parser.accepts() or {"$END"}  # type: ignore[no-untyped-call]
+        raise syntax_error(source, position, accepted) from None
+    finally:
+        current_source.reset(reset)
+    check_depth(tree, limits)
+    note_meanings(source, tree)
+    return replace(tree, notes=tuple(source.notes)) if source.notes else tree
+
+
+def check_depth(tree: Expr, limits: Limits) -> None:
+    """Refuse a tree too deep to recurse over. A bracket often holds two levels: `(1+2*(...))`."""
+    leaves = 3  # The innermost bracket may hold a sum of products of dice.
+    for too_deep in islice(levels(tree), 2 * limits.nesting + leaves + 1, None):
+        raise exceeded(limits, "nesting")._located(too_deep[0]._origin)

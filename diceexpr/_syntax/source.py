@@ -1,0 +1,85 @@
+"""One text being read: where its characters came from, and what there is to say about it."""
+
+import re
+from bisect import bisect_right
+from typing import TypeVar
+
+from diceexpr._errors import DiceError, DiceSyntaxError, Origin
+from diceexpr._limits import Limits, exceeded
+from diceexpr._numbers import Exact, read_decimal
+from diceexpr._text import abridged, printable
+
+_Error = TypeVar("_Error", bound=DiceError)
+
+_SPACES = dict.fromkeys(map(ord, "\xa0\u2007\u2009\u202f"), " ")
+_LANDMARKS = re.compile(
+    r"\[[^\[\]]*\]|#[^\n]*"  # Labels and comments hide what is in them.
+    r"|(?P<open>[({])|(?P<close>[)}])"
+    r"|(?<![0-9,])(?<![^.]\.)(?<!^\.)(?P<grouped>[1-9][0-9]{0,2}(?:,[0-9]{3})+)(?![0-9])"
+)
+_REWRITE_CONTEXT = 120
+
+
+class Source:
+    """`text` is what the grammar sees: plain spaces, and no commas in `1,000`."""
+
+    def __init__(self, typed: str, limits: Limits) -> None:
+        if len(typed) > limits.length:
+            raise exceeded(limits, "length")
+        self.typed = typed
+        self.limits = limits
+        self.notes: dict[str, None] = {}
+        self._commas: list[int] = []  # Where in `text` a comma was taken out.
+        self._depth = 0
+        spaced = re.sub("^\ufeff", " ", typed.translate(_SPACES))
+        self.text = _LANDMARKS.sub(self._pass_landmark, spaced)
+
+    def _pass_landmark(self, landmark: re.Match[str]) -> str:
+        self._depth += (landmark.lastgroup == "open") - (landmark.lastgroup == "close")
+        if self._depth > self.limits.nesting:
+            raise exceeded(self.limits, "nesting")._located(Origin(self.typed, landmark.start()))
+        if landmark.lastgroup != "grouped" or self._depth:
+            return landmark[0]
+        for offset, char in enumerate(landmark[0], landmark.start()):
+            if char == ",":
+                self._commas.append(offset - len(self._commas))
+        return landmark[0].replace(",", "")
+
+    def origin(self, position: int) -> Origin:
+        return Origin(self.typed, position + bisect_right(self._commas, position))
+
+    def position(self, origin: Origin | None) -> int:
+        """Undo `origin`."""
+        offset = origin.offset if origin else 0
+        return offset - sum(comma + nth < offset for nth, comma in enumerate(self._commas))
+
+    def note(self, text: str) -> None:
+        self.notes[text] = None
+
+    def error(self, kind: type[_Error], message: str, position: int) -> _Error:
+        return kind(message)._located(self.origin(position))
+
+    def quote(self, start: int, end: int) -> str:
+        return abridged(printable(self.text[start:end]))
+
+    def rewritten(self, start: int, end: int, replacement: str) -> str:
+        """Return the user's whole expression with one part replaced, to offer as a fix."""
+        parts = self.text[:start].lstrip(), replacement, self.text[end:].rstrip()
+        return "".join(abridged(printable(part), _REWRITE_CONTEXT) for part in parts)
+
+    def number(self, text: str, position: int) -> Exact:
+        """Read a literal, which may have a sign."""
+        digits = text.lstrip("+-−–")
+        if len(digits) - ("." in digits) > self.limits.literal_digits:
+            raise exceeded(self.limits, "literal_digits")._located(self.origin(position))
+        if re.match("0[0-9]", digits):
+            message = "A number cannot start with 0."
+            if self.text[position - 1 : position] == ",":
+                message += " Inside brackets a comma separates, so write 1000 and not 1,000."
+            raise self.error(DiceSyntaxError, message, position)
+        value = read_decimal(digits)
+        return -value if text[0] in "-−–" else value
+
+    def integer(self, text: str, position: int) -> int:
+        """Read a literal that the grammar gives no decimals."""
+        return int(self.number(text, position))

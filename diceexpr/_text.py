@@ -1,0 +1,35 @@
+"""Putting the user's own text into messages, safely."""
+
+from collections.abc import Iterable, Sequence
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, so that a terminal shows them and does not obey them."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def abridged(text: str, width: int = 60) -> str:
+    """Cut the middle out of a long text."""
+    if len(text) <= width:
+        return text
+    kept = (width - 3) // 2
+    return f"{text[:kept]}...{text[-kept:]}"
+
+
+def one_of(choices: Sequence[str]) -> str:
+    """Write `a, b or c`."""
+    *others, last = choices
+    return f"{', '.join(others)} or {last}" if others else last
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> str:
+    """Say that a name is unknown, and offer the nearest one or else all of them."""
+    from difflib import get_close_matches
+
+    choices = sorted(known)
+    complaint = f"There is no {what} called '{abridged(printable(name))}'."
+    if nearest := get_close_matches(name[:100], choices, n=1):
+        return f"{complaint} Did you mean '{nearest[0]}'?"
+    return f"{complaint} Choose from {one_of(choices)}." if choices else complaint

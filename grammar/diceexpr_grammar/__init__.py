@@ -1,0 +1,1 @@
+"""The grammar of the dice language: see dice.lark."""

@@ -1,0 +1,1 @@
+"""The built-in plugins. They load, and use diceexpr, exactly as a third party's would."""

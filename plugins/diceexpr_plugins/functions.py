@@ -1,0 +1,45 @@
+"""The built-in functions of numbers."""
+
+import math
+from fractions import Fraction
+
+import diceexpr as dx
+
+Exact = int | Fraction
+
+
+def _floor(number: Exact) -> int:
+    return math.floor(number)
+
+
+def _ceil(number: Exact) -> int:
+    return math.ceil(number)
+
+
+def _round(number: Exact) -> int:
+    """Halves go up, as rulebooks have it; Python's own `round` takes them to the even side."""
+    return (2 * number + 1) // 2
+
+
+def _abs(number: Exact) -> Exact:
+    return -number if number < 0 else number
+
+
+def _min(first: Exact, *others: Exact) -> Exact:
+    return min(first, *others)
+
+
+def _max(first: Exact, *others: Exact) -> Exact:
+    return max(first, *others)
+
+
+@dx.hookimpl
+def diceexpr_functions() -> list[dx.Function]:
+    return [
+        dx.Function("floor", _floor),
+        dx.Function("ceil", _ceil),
+        dx.Function("round", _round),
+        dx.Function("abs", _abs),
+        dx.Function("min", _min),
+        dx.Function("max", _max),
+    ]
