@@ -1,12 +1,25 @@
 """One throw of the dice."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 
-from diceexpr._numbers import Exact
+from diceexpr._numbers import Exact, exact_text
+from diceexpr._text import abridged
 
 
 @dataclass(frozen=True)
 class Roll:
-    """What came up."""
+    """What came up. The `roll` evaluator returns a subclass that also knows every die."""
 
     total: Exact
+
+    def as_dict(self) -> dict[str, object]:
+        """Return the JSON object of this roll. Exact numbers are `Fraction`s."""
+        return {"total": Fraction(self.total)}
+
+    def __str__(self) -> str:
+        """Return one line for a chat message, always under 1,800 characters."""
+        return abridged(exact_text(self.total))
+
+    def __repr__(self) -> str:
+        return f"<Roll {abridged(str(self), 200)}>"
