@@ -1,0 +1,6 @@
+"""`python -m diceexpr`."""
+
+from diceexpr._cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,18 @@
+"""The command line."""
+
+import io
+import signal
+import sys
+
+from diceexpr._cli.root import root
+
+
+def main() -> None:
+    """Run `diceexpr` as a process of its own."""
+    # Python's handler would wait for a long call into FLINT to return. The system's does not.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    # On Windows click would expand the `*` of `2d6*3` as a file pattern.
+    root(prog_name="diceexpr", windows_expand_args=False)

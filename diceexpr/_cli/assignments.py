@@ -1,0 +1,97 @@
+"""The values of `--set`, `--for` and `--limit`."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import fields
+from fractions import Fraction
+from typing import Any
+
+import click
+from click.shell_completion import CompletionItem
+
+from diceexpr._limits import Limits
+from diceexpr._numbers import Exact, simplest
+from diceexpr._syntax.nodes import is_name
+from diceexpr._text import abridged, printable, unknown
+
+# Python may refuse to read a longer number.
+_DIGITS = "[0-9]{1,600}"
+_INTEGER = rf"[-+]?{_DIGITS}"
+_LIMIT_NAMES = [limit.name for limit in fields(Limits)]
+
+
+class _Assignment(click.ParamType[tuple[str, Any]]):
+    """`NAME=VALUE`, where the value matches `pattern`."""
+
+    pattern: str
+    example: str
+
+    def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
+        return self.name
+
+    def convert(
+        self, value: str, param: click.Parameter | None, ctx: click.Context | None
+    ) -> tuple[str, Any]:
+        name, _, text = (part.strip() for part in value.partition("="))
+        if not re.fullmatch(self.pattern, text):
+            found = abridged(printable(value))
+            self.fail(f"Expected {self.name}, such as {self.example}, but found '{found}'.")
+        return self.read_name(name.lower()), self.read_value(text)
+
+    def read_name(self, name: str) -> str:
+        if not is_name(name):
+            self.fail(f"'{abridged(printable(name))}' cannot be a name in an expression.")
+        return name
+
+    def read_value(self, text: str) -> object:
+        raise NotImplementedError
+
+
+class Setting(_Assignment):
+    name, example = "NAME=N", "ac=15"
+    pattern = rf"{_INTEGER}(?:\.{_DIGITS}|/(?!0){_DIGITS})?"
+
+    def read_value(self, text: str) -> Exact:
+        return simplest(Fraction(text))
+
+
+class Sweep(_Assignment):
+    name, example = "NAME=A..B", "ac=10..20"
+    pattern = rf"{_INTEGER} *\.\. *{_INTEGER}"
+
+    def read_value(self, text: str) -> range:
+        first, last = map(int, text.split(".."))
+        if first > last:
+            self.fail(f"The range {first}..{last} is reversed. Write {last}..{first}.")
+        return range(first, last + 1)
+
+
+class Limit(_Assignment):
+    name, example = "NAME=N", "work=100000000"
+    pattern = rf"{_DIGITS}|[0-9]{{1,3}}(?:[,_][0-9]{{3}}){{1,100}}"
+
+    def read_name(self, name: str) -> str:
+        name = name.replace("-", "_")
+        if name not in _LIMIT_NAMES:
+            self.fail(unknown("limit", name, _LIMIT_NAMES))
+        return name
+
+    def read_value(self, text: str) -> int:
+        return int(text.replace(",", ""))
+
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list[CompletionItem]:
+        return [CompletionItem(f"{name}=") for name in _LIMIT_NAMES if name.startswith(incomplete)]
+
+
+def combinations(
+    fixed: Mapping[str, Exact], sweeps: Mapping[str, range]
+) -> Iterator[Mapping[str, Exact]]:
+    """Yield every setting of the parameters. The last sweep varies fastest."""
+    if not sweeps:
+        yield fixed
+        return
+    (name, values), *others = sweeps.items()
+    for value in values:
+        yield from combinations({**fixed, name: value}, dict(others))

@@ -1,0 +1,1 @@
+"""One module for each core command, imported only when it is used."""

@@ -1,0 +1,93 @@
+"""`diceexpr eval`."""
+
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+import click
+from click.shell_completion import CompletionItem
+
+from diceexpr._cli.batch import Batch
+from diceexpr._cli.evaluation import evaluated
+from diceexpr._cli.flags import ExpressionCommand, expression_flags, typed_arguments, view_flag
+from diceexpr._cli.plugin_flags import description, plugin_flags, plugin_options, summary
+from diceexpr._cli.settings import engine_of
+from diceexpr._engine.registry import Entry
+
+_DEFAULT = "distribution"
+_EXAMPLES = """\b
+Examples:
+  diceexpr eval 40d6
+  diceexpr eval "2d20kh1+5 >= ac" --for ac=10..20
+  diceexpr eval 4d6kh3 --view at-least --plot stats.png
+  diceexpr eval 1000000000d6 --with moments
+  diceexpr eval --file rolls.txt --format csv
+"""
+
+
+def _evaluators(ctx: click.Context) -> dict[str, Entry]:
+    return engine_of(ctx)._registry.entries["evaluator"]
+
+
+def _chosen(ctx: click.Context) -> str:
+    """Find the value of `--with` ahead of click, which needs the evaluator's flags to parse."""
+    words = [word for argument in typed_arguments(ctx) for word in argument.split("=", 1)]
+    named = [value for flag, value in pairwise(words) if flag == "--with"]
+    return named[-1] if named else _DEFAULT
+
+
+class _Eval(ExpressionCommand):
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        if __name__ not in ctx.meta:  # Click tells parameters apart by identity.
+            entry = _evaluators(ctx).get(_chosen(ctx))
+            ctx.meta[__name__] = plugin_flags(entry) if entry else []
+        return [*ctx.meta[__name__], *super().get_params(ctx)]
+
+    def format_help_text(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        super().format_help_text(ctx, formatter)
+        evaluators, name = _evaluators(ctx), _chosen(ctx)
+        if name != _DEFAULT and name in evaluators:
+            with formatter.section(f"With {name}"):
+                formatter.write_text(description(evaluators[name]))
+        else:
+            with formatter.section("Evaluators"):
+                formatter.write_dl([(n, summary(entry)) for n, entry in sorted(evaluators.items())])
+
+
+def _check_evaluator(ctx: click.Context, _: click.Parameter, name: str) -> str:
+    engine_of(ctx)._registry.find("evaluator", name)
+    return name
+
+
+def _complete_evaluator(ctx: click.Context, _: click.Parameter, start: str) -> list[CompletionItem]:
+    return [
+        CompletionItem(name, help=summary(entry))
+        for name, entry in sorted(_evaluators(ctx).items())
+        if name.startswith(start)
+    ]
+
+
+@click.command("eval", cls=_Eval, epilog=_EXAMPLES)
+@click.option(
+    "--with",
+    "evaluator",
+    metavar="EVALUATOR",
+    default=_DEFAULT,
+    is_eager=True,  # A misspelt evaluator is the cause of its flags being unknown.
+    callback=_check_evaluator,
+    shell_complete=_complete_evaluator,
+    help=f"Add --help to see its options.  [default: {_DEFAULT}]",
+)
+@click.option("--full", is_flag=True, help="List every outcome with its exact count.")
+@view_flag("exactly")
+@expression_flags
+@click.pass_context
+def command(ctx: click.Context, evaluator: str, full: bool, view: str, **flags: Any) -> None:
+    """Work out the exact odds of each EXPR.
+
+    With no EXPR, read expressions from standard input, one a line.
+    """
+    batch = Batch(ctx, **flags)
+    answers = batch.answers(partial(evaluated, batch.engine, evaluator, plugin_options(ctx)))
+    batch.write(answers, view=view, full=full)
+    batch.finish()

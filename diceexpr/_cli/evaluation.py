@@ -1,0 +1,35 @@
+"""Running an evaluator for a command, and saying what its result leaves out."""
+
+from collections.abc import Iterator, Mapping
+
+from diceexpr._engine.engine import Engine
+from diceexpr._engine.guard import guarded
+from diceexpr._output.answer import Answer
+from diceexpr._output.plain import Custom, custom
+from diceexpr._output.records import error_bound
+from diceexpr._results.distribution import Distribution
+from diceexpr._results.moments import Moments
+from diceexpr._syntax.nodes import Expr
+
+
+def evaluated(
+    engine: Engine, evaluator: str, options: Mapping[str, object], answer: Answer, expr: Expr
+) -> Distribution | Moments | Custom:
+    result = engine.evaluate(expr, evaluator, **options)
+    if isinstance(result, Distribution | Moments):
+        answer.note(_caveats(result))
+        return result
+    # The result's own `as_dict` and `__str__` are the plugin's code too.
+    with guarded(engine._registry.find("evaluator", evaluator)):
+        return custom(result)
+
+
+def _caveats(result: Distribution | Moments) -> Iterator[str]:
+    moments = result._moments if isinstance(result, Distribution) else result
+    if isinstance(result, Distribution) and result.truncated:
+        bound = error_bound(result.truncated)
+        yield f"An endless tail was cut: no chance is off by more than about {bound:.1e}."
+    if not moments.exact:
+        yield "The mean and variance rest on a cut tail, so they are close but not exact."
+    if not moments.bounds_exact:
+        yield "The least and greatest values are outer bounds: the roll may not reach them."

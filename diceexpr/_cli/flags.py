@@ -1,0 +1,83 @@
+"""The flags that several commands share."""
+
+import re
+from collections.abc import Callable
+from difflib import get_close_matches
+from typing import Any, TypeVar
+
+import click
+
+from diceexpr._cli.assignments import Limit, Setting, Sweep
+from diceexpr._text import printable
+
+_Callback = TypeVar("_Callback", bound=Callable[..., Any])
+
+# `-d6`, `-dF` and `-x+1` are expressions; `-h` and `--ful` are mistakes.
+_OPTION_SHAPED = re.compile(r"--[a-z].*|-(?!df)[a-z][a-z-]*|-\?", re.IGNORECASE | re.DOTALL)
+_ARGUMENTS_KEY = "diceexpr.arguments"
+
+
+class ExpressionCommand(click.Command):
+    """A command whose arguments may start with a minus sign. It must have no short options."""
+
+    ignore_unknown_options = True
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta[_ARGUMENTS_KEY] = tuple(args)
+        return super().parse_args(ctx, args)
+
+
+def typed_arguments(ctx: click.Context) -> tuple[str, ...]:
+    """Return the command's arguments as they were before click took them apart."""
+    arguments: tuple[str, ...] = ctx.meta.get(_ARGUMENTS_KEY, ())
+    return arguments
+
+
+def _refuse_options(
+    ctx: click.Context, _: click.Parameter, texts: tuple[str, ...]
+) -> tuple[str, ...]:
+    typed = typed_arguments(ctx)
+    escaped = typed[typed.index("--") :] if "--" in typed else ()
+    for text in texts:
+        if _OPTION_SHAPED.fullmatch(text) and text not in escaped:
+            flag = printable(text.partition("=")[0])
+            params = [p for p in ctx.command.get_params(ctx) if isinstance(p, click.Option)]
+            known = [name for option in params for name in option.opts]
+            raise click.NoSuchOption(flag, possibilities=get_close_matches(flag, known), ctx=ctx)
+    return texts
+
+
+def expression_flags(callback: _Callback) -> _Callback:
+    """Add the arguments and flags that a `Batch` is made from."""
+    flags = [
+        click.argument("expressions", nargs=-1, metavar="[EXPR]...", callback=_refuse_options),
+        format_flag,
+        click.option("--file", type=click.File("rb"), help="Read expressions, one a line."),
+        click.option("--set", "fixed", type=Setting(), multiple=True, help="Give a name a value."),
+        click.option(
+            "--for", "sweeps", type=Sweep(), multiple=True, help="Answer for each value of a name."
+        ),
+        click.option("--limit", "limits", type=Limit(), multiple=True, help="Change a limit."),
+    ]
+    for flag in reversed(flags):
+        callback = flag(callback)
+    return callback
+
+
+format_flag = click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["text", "json", "csv"], case_sensitive=False),
+    default="text",
+    help="How to write the results.  [default: text]",
+)
+
+
+def view_flag(default: str) -> Callable[[_Callback], _Callback]:
+    return click.option(
+        "--view",
+        type=click.Choice(["exactly", "at-least", "at-most"]),
+        default=default,
+        show_default=True,
+        help="Which curve to draw.",
+    )

@@ -1,0 +1,85 @@
+"""Where expressions come from: arguments, a file, standard input or a prompt."""
+
+import codecs
+import io
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from typing import BinaryIO, NamedTuple
+
+# UTF-32 comes first, as its little-endian mark begins with that of UTF-16.
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+# Spaces, the mark of a file that was joined on, and the Ctrl-Z that ends a DOS file.
+_PADDING = " \t\n\v\f\xa0\u2007\u2009\u200b\u202f\u3000\ufeff\x1a"
+_SAMPLE_BYTES = 64
+
+
+class Line(NamedTuple):
+    """One expression. It has a `number` if it came from a file or standard input."""
+
+    text: str
+    number: int | None = None
+
+
+def is_interactive(arguments: Sequence[str], file: BinaryIO | None) -> bool:
+    return not arguments and file is None and sys.stdin is not None and sys.stdin.isatty()
+
+
+def given_lines(arguments: Sequence[str], file: BinaryIO | None, longest: int) -> Iterator[Line]:
+    """Yield the arguments and then the file's lines; with neither, those of standard input."""
+    yield from map(Line, arguments)
+    if is_interactive(arguments, file):
+        from diceexpr._cli.prompt import prompted
+
+        yield from (Line(line.text) for line in _expressions(prompted(), longest))
+    elif file is not None:
+        yield from _expressions(_decoded_lines(file, longest), longest)
+    elif not arguments and sys.stdin is not None:
+        yield from _expressions(_decoded_lines(sys.stdin.buffer, longest), longest)
+
+
+def _expressions(lines: Iterable[str], longest: int) -> Iterator[Line]:
+    for number, line in enumerate(lines, 1):
+        # A line that was cut short must stay too long, or half of it would pass for the whole.
+        text = line if len(line) > longest else line.strip(_PADDING)
+        if text and not text.lstrip(_PADDING).startswith("#"):
+            yield Line(text, number)
+
+
+def _decoded_lines(stream: BinaryIO, longest: int) -> Iterator[str]:
+    """Read lines in whatever encoding they have, holding little more than `longest` of each."""
+    # Peeking takes only what has arrived, so a program that waits for each answer gets it.
+    buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)
+    encoding = _encoding(buffered.peek()[:_SAMPLE_BYTES])
+    errors = "surrogateescape" if encoding == "utf-8-sig" else "replace"
+    text = io.TextIOWrapper(buffered, encoding, errors)
+    size = min(longest + 1, sys.maxsize)
+    while line := text.readline(size):
+        rest = line
+        while rest and not rest.endswith("\n"):
+            rest = text.readline(size)
+        yield _repaired(line.removesuffix("\n"))
+
+
+def _encoding(start: bytes) -> str:
+    for mark, encoding in _BYTE_ORDER_MARKS.items():
+        if start.startswith(mark):
+            return encoding
+    # Dice notation is nearly all ASCII, so in UTF-16 nearly every other byte is zero.
+    for offset, encoding in enumerate(["utf-16-be", "utf-16-le"]):
+        if start[offset::2].count(0) * 3 > len(start):
+            return encoding
+    return "utf-8-sig"
+
+
+def _repaired(line: str) -> str:
+    """Read a line that is not UTF-8 as Windows-1252."""
+    try:
+        line.encode()
+    except UnicodeEncodeError:
+        return line.encode(errors="surrogateescape").decode("cp1252", "replace")
+    return line

@@ -1,0 +1,95 @@
+"""A plugin's options, as flags."""
+
+import inspect
+from fractions import Fraction
+from typing import Any
+
+import click
+from click.shell_completion import CompletionItem
+
+from diceexpr._engine.options import REQUIRED, Option
+from diceexpr._engine.registry import Entry
+from diceexpr._errors import DiceError
+
+_METAVARS: dict[object, str] = {
+    int: "N",
+    float: "NUMBER",
+    Fraction: "NUMBER",
+    str: "TEXT",
+    tuple[int, ...]: "N,N,...",
+}
+_VALUES_KEY = "diceexpr.options"
+
+
+class _OptionType(click.ParamType[object]):
+    name = "value"
+
+    def __init__(self, option: Option) -> None:
+        self._option = option
+
+    def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
+        forms = [*self._option.choices]
+        forms += [_METAVARS.get(self._option.type, "VALUE")] if self._option.type else []
+        return forms[0] if len(forms) == 1 else f"[{'|'.join(forms)}]"
+
+    def convert(
+        self, value: object, param: click.Parameter | None, ctx: click.Context | None
+    ) -> object:
+        if self._option.type is bool:
+            value = {"true": True, "false": False}.get(str(value).lower(), value)
+        try:
+            return self._option.convert(value)
+        except DiceError as error:
+            raise click.UsageError(error.message, ctx) from None
+
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list[CompletionItem]:
+        return [CompletionItem(c) for c in self._option.choices if c.startswith(incomplete)]
+
+
+def plugin_flags(entry: Entry) -> list[click.Parameter]:
+    return [_flag(option) for option in entry.item._options.values()]
+
+
+def plugin_options(ctx: click.Context) -> dict[str, object]:
+    """Return the options that the user gave. The plugin's signature has the defaults."""
+    values: dict[str, object] = ctx.meta.setdefault(_VALUES_KEY, {})
+    return values
+
+
+def description(entry: Entry) -> str:
+    return inspect.getdoc(entry.item.function) or ""
+
+
+def summary(entry: Entry) -> str:
+    return description(entry).partition("\n")[0]
+
+
+def _flag(option: Option) -> click.Option:
+    def keep(ctx: click.Context, param: click.Parameter, value: object) -> None:
+        if ctx.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE:
+            plugin_options(ctx)[option.name] = value
+
+    name = f"plugin_{option.name}"  # Apart from the names of the command's own parameters.
+    spelling = option.flag
+    kind: dict[str, Any] = {"type": _OptionType(option)}
+    if option.type is bool and not option.choices:
+        kind = {"is_flag": True}
+        if option.default is not False:
+            spelling += f"/--no-{option.flag.removeprefix('--')}"
+    return click.Option(
+        [spelling, name],
+        required=option.default is REQUIRED,
+        help=f"{option.help}{_default_remark(option.default)}",
+        expose_value=False,
+        callback=keep,
+        **kind,
+    )
+
+
+def _default_remark(default: object) -> str:
+    if default is REQUIRED or default is None or default is False:
+        return ""
+    text = ",".join(map(str, default)) if isinstance(default, tuple) else str(default)
+    return f"  [default: {text}]" if text else ""

@@ -1,0 +1,105 @@
+"""The `diceexpr` command: it finds the others, and lets no traceback out."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from diceexpr._cli import messages
+from diceexpr._cli.settings import Settings, engine_of
+from diceexpr._engine.guard import guarded
+from diceexpr._engine.registry import describe
+from diceexpr._errors import DiceError, PluginError
+from diceexpr._text import unknown
+
+_CORE_COMMANDS = ("eval", "roll", "compare", "transform", "plugins")
+_GLOBAL_FLAGS = ("--debug", "--no-plugins")
+_CLOSED_PIPE_STATUS = 141  # What a shell reports for any program whose reader has gone.
+_CLICK_SIGNALS = (click.ClickException, click.Abort, click.exceptions.Exit)
+
+_EXAMPLES = """\b
+Examples:
+  diceexpr eval 40d6
+  diceexpr eval "1d20+5 >= ac" --for ac=10..20
+  diceexpr roll 4d6kh3 --times 6
+  diceexpr compare 2d6 1d12
+  diceexpr transform reduce 40d6 --max-rolls 4
+
+Exit status: 0 done, 1 no solution, 2 bad input or a limit, 3 a plugin failed.
+"""
+
+
+class _Root(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # These flags work in any position, and decide which commands and options there are.
+        end = args.index("--") if "--" in args else len(args)
+        flags = args[:end]
+        Settings(debug="--debug" in flags, installed="--no-plugins" not in flags).attach(ctx)
+        others = [arg for arg in flags if arg not in _GLOBAL_FLAGS]
+        return super().parse_args(ctx, others + args[end:])
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*_CORE_COMMANDS, *sorted(engine_of(ctx)._registry.entries["command"])]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in _CORE_COMMANDS:
+            command: click.Command = import_module(f"diceexpr._cli.commands.{cmd_name}").command
+            return command
+        entry = engine_of(ctx)._registry.entries["command"].get(cmd_name)
+        if entry is None and not ctx.resilient_parsing and not cmd_name.startswith("-"):
+            ctx.fail(unknown("command", cmd_name, self.list_commands(ctx)))
+        return entry.item if entry else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()
+        except _CLICK_SIGNALS:
+            raise
+        except BrokenPipeError:
+            _drop_unwritten_output()
+            ctx.exit(_CLOSED_PIPE_STATUS)
+        except Exception as error:
+            refusal = _refusal(ctx, error)
+            click.echo(messages.complaint(refusal, debug=Settings.of(ctx).debug), err=True)
+            ctx.exit(messages.exit_status(refusal))
+
+
+def _refusal(ctx: click.Context, error: Exception) -> DiceError:
+    """Say whose fault an exception is: the input's, a plugin's, the system's or our own."""
+    if isinstance(error, DiceError):
+        return error
+    name = ctx.invoked_subcommand or ""
+    if entry := engine_of(ctx)._registry.entries["command"].get(name):
+        try:
+            with guarded(entry):
+                raise error
+        except DiceError as blamed:
+            return blamed
+    if isinstance(error, OSError | MemoryError):
+        _drop_unwritten_output()
+        refusal = DiceError(describe(error))
+    else:
+        refusal = PluginError(f"diceexpr itself failed: {describe(error)}")
+    refusal.__cause__ = error
+    return refusal
+
+
+def _drop_unwritten_output() -> None:
+    """Keep Python from trying a broken standard output again, aloud, as it exits."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@click.group(cls=_Root, epilog=_EXAMPLES)
+@click.option("--no-plugins", is_flag=True, expose_value=False, help="Load only built-in plugins.")
+@click.option("--debug", is_flag=True, expose_value=False, help="Show the traceback of an error.")
+@click.version_option(package_name="diceexpr", message="%(prog)s %(version)s")
+@click.pass_context
+def root(ctx: click.Context) -> None:
+    """Exact odds, rolls and better dice for any dice expression."""
+    ctx.obj = engine_of(ctx)

@@ -1,0 +1,1 @@
+"""Answers, written as text, JSON or CSV."""
