@@ -1,0 +1,139 @@
+"""Chart files, drawn by matplotlib without its global pyplot state."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from io import BytesIO
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from diceexpr._display.plots import Line, Plot, sweep_plot, table_plot
+from diceexpr._display.sweep import SweepRow
+from diceexpr._errors import DiceValueError
+from diceexpr._results.distribution import Distribution
+from diceexpr._text import abridged, one_of, printable
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+# Leaving out the date makes the same chart the same file.
+_METADATA: dict[str, dict[str, None]] = {
+    ".png": {},
+    ".svg": {"Date": None},
+    ".pdf": {"CreationDate": None},
+}
+# The Okabe-Ito colours, which stay distinct with colour blindness. Dashes serve in grey print.
+_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+_DASHES = ("-", "--", "-.", ":")
+_MOST_MARKERS = 40
+_MOST_LEGEND_ROWS = 12
+
+
+def check_chart_path(path: str | PathLike[str]) -> None:
+    """Refuse a chart that cannot be made, so that no work is spent on it."""
+    if Path(path).suffix.lower() not in _METADATA:
+        suffixes = one_of(list(_METADATA))
+        raise DiceValueError(
+            f"A chart's name must end in {suffixes}, and {_quoted(path)} does not."
+        )
+    try:
+        import matplotlib  # noqa: F401
+    except ImportError:
+        raise DiceValueError(
+            "Charts need matplotlib, from the 'plot' extra. "
+            'In a checkout of diceexpr, run: pip install ".[plot]"'
+        ) from None
+
+
+def save_chart(
+    path: str | PathLike[str], series: Sequence[tuple[str, Distribution]], *, view: str = "exactly"
+) -> None:
+    """Draw labelled tables over one another."""
+    check_chart_path(path)
+    _save(table_plot(series, view), Path(path))
+
+
+def save_sweep_chart(
+    path: str | PathLike[str], rows: Iterable[SweepRow], *, names: Sequence[str] = ()
+) -> None:
+    """Draw each roll's chance or mean against a parameter. `names` are as for `sweep_lines`."""
+    check_chart_path(path)
+    _save(sweep_plot(rows, names), Path(path))
+
+
+def _save(plot: Plot, path: Path) -> None:
+    picture = _picture(plot, path.suffix.lower())
+    try:
+        path.write_bytes(picture)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise DiceValueError(f"Cannot write the chart to {_quoted(path)}: {reason}.") from None
+
+
+def _quoted(path: str | PathLike[str]) -> str:
+    return f"'{abridged(printable(str(path)), 100)}'"
+
+
+def _picture(plot: Plot, suffix: str) -> bytes:
+    from matplotlib import rc_context
+
+    picture = BytesIO()
+    literal_text = rc_context(
+        {
+            "text.parse_math": False,
+            "text.usetex": False,
+            "axes.formatter.use_mathtext": False,
+            "svg.fonttype": "none",
+            "svg.hashsalt": "diceexpr",
+            "pdf.fonttype": 42,
+        }
+    )
+    with literal_text, warnings.catch_warnings():
+        # A label in a script that the font lacks is no reason to complain about the chart.
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        _figure(plot).savefig(picture, format=suffix[1:], dpi=150, metadata=_METADATA[suffix])
+    return picture.getvalue()
+
+
+def _figure(plot: Plot) -> "Figure":
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import MaxNLocator
+
+    figure = Figure(figsize=(7.2, 4), layout="constrained")
+    axes = figure.add_subplot(title=plot.title, xlabel=plot.x_label, ylabel=plot.y_label)
+    for number, line in enumerate(plot.lines):
+        _draw(axes, line, number, plot)
+    if len(plot.lines) > 1:
+        shown = plot.lines[:_MOST_LEGEND_ROWS]
+        # Given outright, since matplotlib would drop a label that starts with an underscore.
+        labels = [line.label for line in shown]
+        columns = 2 if max(map(len, labels)) <= 36 else 1
+        handles = axes.get_lines()[: len(shown)]
+        figure.legend(handles, labels, loc="outside lower center", ncols=columns, frameon=False)
+    if plot.x_names:
+        axes.set_xticks(range(len(plot.x_names)), plot.x_names)
+    elif all(x.is_integer() for line in plot.lines for x in line.xs):
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    if all(y >= 0 for line in plot.lines for y in line.ys):
+        axes.set_ylim(bottom=0)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.set_axisbelow(True)
+    axes.grid(axis="y", color="#e4e4e4")
+    return figure
+
+
+def _draw(axes: "Axes", line: Line, number: int, plot: Plot) -> None:
+    colour = _COLOURS[number % len(_COLOURS)]
+    if plot.bar_width:
+        axes.bar(line.xs, line.ys, 0.85 * plot.bar_width, color=colour, edgecolor=colour, lw=0.6)
+        return
+    axes.plot(
+        line.xs,
+        line.ys,
+        color=colour,
+        linestyle=_DASHES[number % len(_DASHES)],
+        drawstyle=plot.steps,
+        marker="o" if len(line.xs) <= _MOST_MARKERS else "",
+        markersize=3.5,
+    )

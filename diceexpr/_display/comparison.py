@@ -1,0 +1,102 @@
+"""Rolls side by side: their figures, their curves, and how each two fare."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from string import ascii_uppercase
+
+from diceexpr._display.columns import column_lines, labelled_lines
+from diceexpr._display.curve import Curve, heading, slack_of
+from diceexpr._display.facts import (
+    chance_figures,
+    is_test,
+    name_of,
+    span_text,
+    table_caveats,
+    table_figures,
+)
+from diceexpr._display.figures import as_outcome, as_percent
+from diceexpr._display.histogram import histogram_lines
+from diceexpr._display.screen import Screen, cells, shortened, wrapped
+from diceexpr._results.comparison import Comparison, Pair
+
+_ROWS = 22
+_LONGEST_NAME = 16
+_MOST_LEADS = 4
+
+
+def comparison_lines(
+    comparison: Comparison, screen: Screen, *, view: str = "at-least"
+) -> Iterator[str]:
+    tables = comparison.tables
+    curves = [Curve(table) for table in tables]
+    are_tests = all(map(is_test, tables))
+    rolls = [screen.legible(name_of(table)) for table in tables]
+    names = short_names(rolls)
+    yield from legend_lines(rolls, screen)
+
+    figures = [chance_figures(each.table) if are_tests else table_figures(each) for each in curves]
+    rows = ([name, *each.values()] for name, each in zip(names, figures, strict=True))
+    yield from column_lines(["", *figures[0]], rows, screen)
+    if not are_tests:
+        yield ""
+        yield from histogram_lines(curves, [heading(view), *names], screen, view=view, rows=_ROWS)
+    for pair in comparison.pairs:
+        yield ""
+        slack = slack_of(tables[pair.first], tables[pair.second])
+        for sentence in _sentences(pair, names, slack, are_tests):
+            yield from wrapped(sentence, screen.width)
+    for caveat in dict.fromkeys(caveat for table in tables for caveat in table_caveats(table)):
+        yield from screen.note(caveat)
+
+
+def short_names(rolls: Sequence[str]) -> list[str]:
+    """Let rolls stand for themselves if all are short and distinct, or else give them letters."""
+    if len(set(rolls)) == len(rolls) and all(0 < cells(roll) <= _LONGEST_NAME for roll in rolls):
+        return list(rolls)
+    return [letter(place) for place in range(len(rolls))]
+
+
+def letter(place: int) -> str:
+    lap, index = divmod(place, len(ascii_uppercase))
+    return f"{ascii_uppercase[index]}{lap or ''}"
+
+
+def legend_lines(rolls: Sequence[str], screen: Screen) -> Iterator[str]:
+    """Say what the letters stand for, if there are any."""
+    names = short_names(rolls)
+    if any(rolls) and names != list(rolls):
+        texts = (shortened(roll, 2 * screen.width) for roll in rolls)
+        yield from labelled_lines(list(zip(names, texts, strict=True)), screen)
+        yield ""
+
+
+def _sentences(pair: Pair, names: Sequence[str], slack: float, are_tests: bool) -> Iterator[str]:
+    beats, ties, loses = (as_percent(each, slack) for each in (pair.beats, pair.ties, pair.loses))
+    yield f"{names[pair.first]} against {names[pair.second]}: beats {beats}, ties {ties}, loses {loses}."
+    if not pair.leads or pair.gap_at is None or pair.gap_leader is None:
+        yield "Their odds are the same" + (", as far as the cut tables show." if slack else ".")
+    elif are_tests:
+        yield f"{names[pair.gap_leader]} is the more likely, by {_points(pair.gap)}."
+    else:
+        yield (
+            f"Largest gap: {names[pair.gap_leader]} is {_points(pair.gap)} more likely"
+            f" to reach {as_outcome(pair.gap_at)}."
+        )
+        yield _crossings(pair, names)
+
+
+def _points(gap: Fraction) -> str:
+    return f"{as_percent(gap).removesuffix('%')} points"
+
+
+def _crossings(pair: Pair, names: Sequence[str]) -> str:
+    if not pair.crossings:
+        return f"The curves never cross: {names[pair.leads[0].leader]} is never behind."
+    times = "once" if len(pair.crossings) == 1 else f"{len(pair.crossings):,} times"
+    first, *others = pair.leads[:_MOST_LEADS]
+    leads = [
+        f"{names[first.leader]} leads for {span_text(first.low, first.high)}",
+        *(f"{names[leader]} for {span_text(low, high)}" for leader, low, high in others),
+    ]
+    ending = ", and so on." if len(pair.leads) > _MOST_LEADS else "."
+    return f"The curves cross {times}: {', '.join(leads)}{ending}"

@@ -1,0 +1,32 @@
+"""The labels and chances of binned rows, ready to draw."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from diceexpr._display.bins import Bin
+from diceexpr._display.curve import Curve
+from diceexpr._display.figures import LONGEST, outcome_labels
+
+
+class Series(NamedTuple):
+    """The chance of each row: as a float to draw, and as text to read."""
+
+    chances: list[float]
+    percents: list[str]
+
+
+def series_of(curve: Curve, bins: Sequence[Bin], view: str) -> Series:
+    ways = [curve.ways(*bin, view) for bin in bins]
+    return Series(
+        [count / curve.total for count in ways],
+        [curve.percent(count, *bin, view) for count, bin in zip(ways, bins, strict=True)],
+    )
+
+
+def bin_labels(bins: Sequence[Bin], view: str, longest: int = LONGEST) -> list[str]:
+    """Name each row by its outcomes, or in a cumulative view by the one that its chance is of."""
+    ends = sorted({end for bin in bins for end in bin})
+    names = dict(zip(ends, outcome_labels(ends, longest), strict=True))
+    if view != "exactly":
+        return [names[low if view == "at-least" else high] for low, high in bins]
+    return [names[low] if low == high else f"{names[low]}..{names[high]}" for low, high in bins]

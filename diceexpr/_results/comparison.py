@@ -1,0 +1,127 @@
+"""How independent rolls fare against one another, exactly."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations, groupby
+from typing import Any, NamedTuple
+
+from diceexpr._engine.budget import Budget, bits_in
+from diceexpr._numbers import Exact, ratio
+from diceexpr._results.distribution import Distribution
+
+_FLINT_BITS = 1_000  # From here FLINT multiplies faster than Python, conversion included.
+
+
+class Lead(NamedTuple):
+    """From target `low` to target `high`, table `leader` is never the less likely to reach it."""
+
+    leader: int
+    low: Exact
+    high: Exact
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two tables, by their places in the comparison. The chances are those of the first."""
+
+    first: int
+    second: int
+    beats: Fraction
+    ties: Fraction
+    loses: Fraction
+    gap: Fraction
+    """The most by which their chances of reaching any target differ."""
+    gap_at: Exact | None
+    """The lowest outcome with that gap, or None if the odds are the same."""
+    gap_leader: int | None
+    """The table that is ahead there."""
+    leads: tuple[Lead, ...]
+    """Who is ahead where, in ascending order. A lead that cut tails could explain is left out."""
+
+    @property
+    def crossings(self) -> tuple[Exact, ...]:
+        """The targets at which the lead has just changed hands."""
+        return tuple(lead.low for lead in self.leads[1:])
+
+
+@dataclass(frozen=True)
+class Comparison:
+    tables: tuple[Distribution, ...]
+    pairs: tuple[Pair, ...]
+
+
+def compare(tables: Sequence[Distribution], budget: Budget) -> Comparison:
+    """Compare every two tables, in one pass over each pair."""
+    budget.spend((len(tables) - 1) * _work(tables))
+    places = combinations(range(len(tables)), 2)
+    return Comparison(tuple(tables), tuple(_pair(tables, *pair) for pair in places))
+
+
+def _work(tables: Sequence[Distribution]) -> int:
+    """Estimate the cost of walking each table once beside another."""
+    words = max(table.total.bit_length() for table in tables) // 64
+    multiplying = words * int(words**0.5) // 60
+    return sum(
+        20 + len(table.counts) * (2 + multiplying + _ordering_work(table)) for table in tables
+    )
+
+
+def _ordering_work(table: Distribution) -> int:
+    words = max(bits_in(table.min), bits_in(table.max)) // 64
+    is_whole = all(type(value) is int for value in table.counts)
+    return words // 50 if is_whole else 6 + words * words // 50
+
+
+def _pair(tables: Sequence[Distribution], first: int, second: int) -> Pair:
+    """Walk up the outcomes of A and B, with every chance scaled by the product of the totals.
+
+    P(A > B) is the sum over t of P(A = t) P(B < t), and P(A >= t) - P(B >= t) = P(B < t) - P(A < t).
+    """
+    a, b = tables[first], tables[second]
+    whole = a.total * b.total
+    integer = _integer_type(whole)
+    a_total, b_total = integer(a.total), integer(b.total)
+    cut = a.truncated + b.truncated
+    noise = integer(whole * cut.numerator // cut.denominator)
+
+    beats = ties = b_below = advantage = gap = integer(0)
+    gap_at = gap_leader = None
+    leads: list[Lead] = []
+    for value in _outcomes(a, b):
+        size, leader = abs(advantage), first if advantage > 0 else second
+        if size > gap:
+            gap, gap_at, gap_leader = size, value, leader
+        if size > noise:
+            low = leads.pop().low if leads and leads[-1].leader == leader else value
+            leads.append(Lead(leader, low, value))
+        a_ways, b_ways = integer(a._counts.get(value, 0)), integer(b._counts.get(value, 0))
+        beats += a_ways * b_below
+        ties += a_ways * b_ways
+        advantage += b_ways * a_total - a_ways * b_total
+        b_below += b_ways
+
+    return Pair(
+        first,
+        second,
+        beats=ratio(int(beats), whole),
+        ties=ratio(int(ties), whole),
+        loses=ratio(whole - int(beats + ties), whole),
+        gap=ratio(int(gap), whole),
+        gap_at=gap_at,
+        gap_leader=gap_leader,
+        leads=tuple(leads),
+    )
+
+
+def _outcomes(a: Distribution, b: Distribution) -> Iterator[Exact]:
+    # Sorting two ascending runs merges them, in linear time.
+    return (value for value, _ in groupby(sorted([*a.counts, *b.counts])))
+
+
+def _integer_type(largest: int) -> Callable[[int], Any]:
+    if largest.bit_length() < _FLINT_BITS:
+        return int
+    from flint import fmpz
+
+    return fmpz
