@@ -12,7 +12,8 @@ from diceexpr._engine.budget import bits_in
 from diceexpr._numbers import Exact, simplest
 
 _TAIL = Fraction(1, 1000)
-_ROUND_MULTIPLES = (1, 2, 3, 4, 5, 10, 15, 20, 25, 30, 40, 50, 100)
+_ROUND_MULTIPLES = (1, 2, 3, 4, 5, 10, 15, 25)
+_READABLE_BITS = 64
 _SAMPLE = 8
 _ZOOMS = 3
 
@@ -66,8 +67,8 @@ def equal_bins(curves: Sequence[Curve], stretch: Bin, rows: int) -> list[Bin]:
     # Far-apart clusters leave most rows unused, so share the rows out again among the clusters.
     for _ in range(_ZOOMS):
         covered = sum(bin.high - bin.low + step for bin in bins)
-        width = step * _round_up(Fraction(covered, step * (rows - len(bins) + 1)))
-        start = low if low == extent(curves).low else _aligned(low, width)
+        steps = _round_quotient(covered, step * (rows - len(bins) + 1))
+        width, start = steps * step, _aligned(low, steps, step, curves)
         finer = _cut(curves, start, high, width, rows) or _cut(curves, low, high, width, rows)
         bins = finer or bins
         if not finer or len(bins) > rows // 3:
@@ -95,14 +96,21 @@ def _spacing(curve: Curve) -> Exact:
     return min((after - before for before, after in pairwise(sample)), default=0)
 
 
-def _round_up(steps: Fraction) -> int:
-    scale: int = 10 ** max(approximate(steps).adjusted() - 1, 0)
-    return next(multiple * scale for multiple in _ROUND_MULTIPLES if multiple * scale >= steps)
+def _round_quotient(length: Exact, unit: Exact) -> int:
+    """Return the first round number of units that covers a length."""
+    digits = approximate(length).adjusted() - approximate(unit).adjusted()
+    scale: int = 10 ** max(digits - 2, 0)
+    multiples = (multiple * decade for decade in (1, 10, 100) for multiple in _ROUND_MULTIPLES)
+    return next(each * scale for each in sorted(multiples) if each * scale * unit >= length)
 
 
-def _aligned(value: Exact, width: Exact) -> Exact:
-    """Go down to a multiple of the width, where the numbers are short enough for it to show."""
-    return simplest(value - value % width) if bits_in(value) < 64 else value
+def _aligned(low: Exact, steps: int, step: Exact, curves: Sequence[Curve]) -> Exact:
+    """Say where rows this many steps wide should start, at or a little under `low`."""
+    if low == extent(curves).low or max(bits_in(low), bits_in(step)) > _READABLE_BITS:
+        return low
+    # Wide rows start at round numbers. Narrow ones centre on the median, which shows symmetry.
+    anchor = 0 if steps % 5 == 0 else curves[0].median() - Fraction(step * (steps - 1), 2)
+    return simplest(low - (low - anchor) % (steps * step))
 
 
 def _cut(curves: Sequence[Curve], start: Exact, high: Exact, width: Exact, rows: int) -> list[Bin]:

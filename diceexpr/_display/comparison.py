@@ -39,7 +39,8 @@ def comparison_lines(
     yield from column_lines(["", *figures[0]], rows, screen)
     if not are_tests:
         yield ""
-        yield from histogram_lines(curves, [heading(view), *names], screen, view=view, rows=_ROWS)
+        header = ["outcome" if view == "exactly" else heading(view), *names]
+        yield from histogram_lines(curves, header, screen, view=view, rows=_ROWS)
     for pair in comparison.pairs:
         yield ""
         slack = slack_of(tables[pair.first], tables[pair.second])
@@ -72,7 +73,8 @@ def legend_lines(rolls: Sequence[str], screen: Screen) -> Iterator[str]:
 
 def _sentences(pair: Pair, names: Sequence[str], slack: float, are_tests: bool) -> Iterator[str]:
     beats, ties, loses = (as_percent(each, slack) for each in (pair.beats, pair.ties, pair.loses))
-    yield f"{names[pair.first]} against {names[pair.second]}: beats {beats}, ties {ties}, loses {loses}."
+    first, second = names[pair.first], names[pair.second]
+    yield f"{first} against {second}: beats {beats}, ties {ties}, loses {loses}."
     if not pair.leads or pair.gap_at is None or pair.gap_leader is None:
         yield "Their odds are the same" + (", as far as the cut tables show." if slack else ".")
     elif are_tests:

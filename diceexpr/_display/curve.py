@@ -8,14 +8,12 @@ from diceexpr._display.figures import percent
 from diceexpr._numbers import Exact, simplest
 from diceexpr._results.distribution import Distribution
 
-VIEWS = ("exactly", "at-least", "at-most")
-
 # A running total for every row would double the memory of a table with huge counts.
 _BLOCK = 128
 
 
 def heading(view: str) -> str:
-    return view.replace("-", " ")
+    return "chance" if view == "exactly" else view.replace("-", " ")
 
 
 def slack_of(*tables: Distribution) -> float:

@@ -51,6 +51,14 @@ def _is_verdict(expr: object) -> bool:
     return isinstance(expr, Compare | Logic | Not) or expr in (Number(0), Number(1))
 
 
+def headline_figures(curve: Curve) -> list[str]:
+    """Return the figures that stand above a table, each with its name."""
+    if is_test(curve.table):
+        chance, *other_forms = chance_figures(curve.table).values()
+        return [f"chance {chance}", *filter(None, other_forms)]
+    return [f"{name} {figure}" for name, figure in table_figures(curve).items()]
+
+
 def moment_figures(moments: Moments) -> dict[str, str]:
     return {
         "mean": as_decimal(moments.mean),
@@ -80,7 +88,10 @@ def chance_figures(table: Distribution) -> dict[str, str]:
 
 
 def span_text(low: Exact, high: Exact) -> str:
-    return as_outcome(low) if low == high else f"{as_outcome(low)} to {as_outcome(high)}"
+    start, end = as_outcome(low), as_outcome(high)
+    if low == high:
+        return start
+    return f"{start} to {end}" if start != end else f"{start} to {end}+{as_outcome(high - low)}"
 
 
 def range_text(moments: Moments) -> str:

@@ -72,7 +72,7 @@ def _short_decimal(value: Exact) -> str | None:
     places = decimal_places(value)
     if places is None or places > 4:
         return None
-    return ("-" if value < 0 else "") + decimal_text(abs(value))
+    return f"-{decimal_text(-value)}" if value < 0 else decimal_text(value)
 
 
 def square_root(value: Fraction) -> str:

@@ -50,7 +50,7 @@ class _Axis:
     """Exact numbers as floats, moved and scaled if a float could not tell them apart."""
 
     def __init__(self, name: str, low: Exact, high: Exact) -> None:
-        size = approximate(max(abs(low), abs(high))).adjusted() if low or high else 0
+        size = approximate(max(-low, high)).adjusted() if low or high else 0
         spread = approximate(high - low).adjusted() if high > low else size
         self._origin = low if size - spread > _FLOAT_DIGITS else 0
         self._exponent = spread if abs(spread) > _FLOAT_DIGITS else 0

@@ -27,5 +27,5 @@ def moments_lines(expr: Expr | str, moments: Moments, screen: Screen) -> Iterato
 
 def figure_lines(figures: Iterable[str], screen: Screen) -> Iterator[str]:
     """Lay figures side by side, on as few lines as hold them."""
-    pieces = (piece for figure in figures if figure for piece in wrapped(figure, screen.width))
+    pieces = (piece for figure in figures for piece in wrapped(figure, screen.width))
     return flowed(pieces, screen.width, "   ")

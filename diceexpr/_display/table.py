@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from diceexpr._display.columns import GAP
 from diceexpr._display.curve import Curve, heading, slack_of
-from diceexpr._display.facts import chance_figures, is_test, name_of, table_caveats, table_figures
+from diceexpr._display.facts import headline_figures, is_test, name_of, table_caveats
 from diceexpr._display.figures import percent
 from diceexpr._display.histogram import bar_lines, histogram_lines
 from diceexpr._display.screen import Screen
@@ -24,7 +24,7 @@ def table_lines(
 ) -> Iterator[str]:
     """Yield what was rolled, its figures, and a histogram or with `full` every outcome."""
     curve = Curve(table)
-    head = [*screen.title(name_of(table)), *figure_lines(_figures(curve), screen), ""]
+    head = [*screen.title(name_of(table)), *figure_lines(headline_figures(curve), screen), ""]
     notes = [line for caveat in table_caveats(table) for line in screen.note(caveat)]
     yield from head
     if full:
@@ -36,13 +36,6 @@ def table_lines(
         rows = max(min(_MOST_LINES - len(head) - len(notes) - 1, _MOST_ROWS), _FEWEST_ROWS)
         yield from histogram_lines([curve], header, screen, view=view, rows=rows)
     yield from notes
-
-
-def _figures(curve: Curve) -> list[str]:
-    if is_test(curve.table):
-        chance, *other_forms = chance_figures(curve.table).values()
-        return [f"chance {chance}", *other_forms]
-    return [f"{name} {figure}" for name, figure in table_figures(curve).items()]
 
 
 def _verdicts(table: Distribution, screen: Screen) -> Iterator[str]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from diceexpr._syntax.nodes import Expr
+from diceexpr._text import abridged, printable
 
 
 @dataclass(frozen=True)
@@ -17,3 +18,7 @@ class Candidate:
     """Keys for JSON and CSV. A `Fraction` is written as an exact string, an `int` as a number."""
     notes: tuple[str, ...] = ()
     """Remarks on the search as a whole. Each is shown once, however many candidates carry it."""
+
+    def __repr__(self) -> str:
+        comment = f"  # {abridged(printable(self.comment), 120)}" if self.comment else ""
+        return f"<Candidate {abridged(str(self.expr), 120)}{comment}>"

@@ -76,7 +76,8 @@ def _ordering_work(table: Distribution) -> int:
 def _pair(tables: Sequence[Distribution], first: int, second: int) -> Pair:
     """Walk up the outcomes of A and B, with every chance scaled by the product of the totals.
 
-    P(A > B) is the sum over t of P(A = t) P(B < t), and P(A >= t) - P(B >= t) = P(B < t) - P(A < t).
+    P(A > B) is the sum over t of P(A = t) P(B < t).
+    The advantage at t is P(A >= t) - P(B >= t) = P(B < t) - P(A < t).
     """
     a, b = tables[first], tables[second]
     whole = a.total * b.total

@@ -4,8 +4,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cached_property
-from itertools import pairwise
-from operator import mul
+from itertools import accumulate, pairwise
+from operator import mul, sub
 from types import MappingProxyType
 from typing import Any
 
@@ -86,6 +86,28 @@ class Distribution:
             return self._true_moments()
         whole = not self.truncated
         return Moments(self.mean, self.variance, self.min, self.max, whole, whole)
+
+    def rows(self) -> list[dict[str, Exact | float]]:
+        """Return a plain dict for each outcome, as `pandas.DataFrame` and `csv.DictWriter` take.
+
+        `value` and `count` are exact. `probability` and `at_least` are floats, and may round.
+        """
+        total = self.total
+        remaining = accumulate(self._counts.values(), sub, initial=total)
+        return [
+            {"value": value, "count": count, "probability": count / total, "at_least": left / total}
+            for (value, count), left in zip(self._counts.items(), remaining, strict=False)
+        ]
+
+    def __repr__(self) -> str:
+        from diceexpr._display.reprs import distribution_repr
+
+        return distribution_repr(self)
+
+    def _repr_html_(self) -> str:
+        from diceexpr._display.notebook import distribution_html
+
+        return distribution_html(self)
 
     def __eq__(self, other: object) -> bool:
         """Say whether the odds are the same, whatever the scale of the counts."""

@@ -33,3 +33,8 @@ class Moments:
             return ldexp(isqrt(scaled), halvings)
         except OverflowError:
             return None
+
+    def __repr__(self) -> str:
+        from diceexpr._display.reprs import moments_repr
+
+        return moments_repr(self)

@@ -1,0 +1,36 @@
+"""Results on one short line, for the Python prompt."""
+
+from diceexpr._display.curve import slack_of
+from diceexpr._display.facts import is_test, name_of, range_text, span_text
+from diceexpr._display.figures import as_decimal, as_percent, in_full, square_root
+from diceexpr._results.distribution import Distribution
+from diceexpr._results.moments import Moments
+from diceexpr._text import abridged
+
+
+def distribution_repr(table: Distribution) -> str:
+    # Only the table's own figures: a repr should not start an evaluator, or ever be refused.
+    if is_test(table):
+        figures = [f"chance {as_percent(table.probability(1), slack_of(table))}"]
+    else:
+        size = len(table.counts)
+        figures = [
+            f"mean {as_decimal(table.mean)}",
+            f"std dev {square_root(table.variance)}",
+            f"{size:,} outcome{'s' * (size > 1)} ({span_text(table.min, table.max)})",
+        ]
+    if table.truncated:
+        figures.append("tail cut")
+    name = abridged(name_of(table))
+    return f"<Distribution{f' {name}' if name else ''}: {', '.join(figures)}>"
+
+
+def moments_repr(moments: Moments) -> str:
+    figures = [
+        f"{name} {(moments.exact and in_full(value)) or as_decimal(value)}"
+        for name, value in (("mean", moments.mean), ("variance", moments.variance))
+    ]
+    figures.append(f"{'range' if moments.bounds_exact else 'outer bounds'} {range_text(moments)}")
+    if not moments.exact:
+        figures.append("tail cut")
+    return f"<Moments: {', '.join(figures)}>"
