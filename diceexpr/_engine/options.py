@@ -4,6 +4,8 @@ import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
+from math import isfinite
 from numbers import Integral
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
@@ -70,9 +72,15 @@ class Option:
             wanted = [f"'{choice}'" for choice in self.choices]
             wanted += [_TYPE_WORDS[self.type]] if self.type else []
             raise DiceValueError(
-                f"The option {self.name} ({self.flag}) takes {one_of(wanted)}, "
-                f"not {abridged(printable(repr(value)))}."
+                f"The option {self.name} ({self.flag}) takes {one_of(wanted)}, not {_shown(value)}."
             ) from None
+
+
+def _shown(value: object) -> str:
+    try:
+        return abridged(printable(repr(value)))
+    except ValueError:  # It holds an integer too long for Python to print.
+        return f"this {type(value).__name__}"
 
 
 def _converted(value: Any, wanted: object) -> object:
@@ -84,7 +92,7 @@ def _converted(value: Any, wanted: object) -> object:
         return tuple(_converted(item, int) for item in items)
     elif wanted is int and isinstance(value, Integral | str):
         return int(value)
-    elif wanted is float:
+    elif wanted is float and isfinite(float(value)):
         return float(value)
     # An exponent could ask for a number of a billion digits.
     elif wanted is Fraction and not (isinstance(value, str) and "e" in value.lower()):
@@ -95,12 +103,20 @@ def _converted(value: Any, wanted: object) -> object:
 def declared_options(owner: str, function: Callable[..., object]) -> dict[str, Option]:
     """Read the options from a function's signature."""
     parameters = inspect.signature(function).parameters.values()
-    scope = getattr(inspect.unwrap(function), "__globals__", {})
+    scope = _globals_of(function)
     return {
         parameter.name: _option(owner, parameter, scope)
         for parameter in parameters
         if parameter.kind is parameter.KEYWORD_ONLY
     }
+
+
+def _globals_of(function: Callable[..., object]) -> dict[str, Any]:
+    """Return the names that a function's annotations can use, when they are strings."""
+    while isinstance(function := inspect.unwrap(function), partial):
+        function = function.func
+    written = function if inspect.isroutine(function) else type(function).__call__
+    return getattr(written, "__globals__", {})
 
 
 def _option(owner: str, parameter: inspect.Parameter, scope: dict[str, Any]) -> Option:

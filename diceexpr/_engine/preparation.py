@@ -1,8 +1,6 @@
 """Getting a tree ready for a plugin: no macros, no unknown functions, no names without values."""
 
-import inspect
 import re
-from dataclasses import replace
 
 from diceexpr._engine.budget import Budget
 from diceexpr._engine.guard import blame, guarded
@@ -12,7 +10,8 @@ from diceexpr._errors import DiceError, DiceValueError
 from diceexpr._limits import exceeded
 from diceexpr._syntax.nodes import Call, Expr, Name
 from diceexpr._syntax.parser import check_depth
-from diceexpr._syntax.trees import free_names, levels
+from diceexpr._syntax.scopes import free_names
+from diceexpr._syntax.trees import levels
 from diceexpr._text import abridged
 
 _UNITS_PER_NODE = 10
@@ -52,16 +51,10 @@ def _expanded(tree: Expr, registry: Registry, budget: Budget, depth: int) -> Exp
             return None
         try:
             entry = registry.find("function", node.name)
-            _check_arguments(entry, len(node.arguments))
+            entry.item._check_arguments(len(node.arguments))
             if not isinstance(entry.item, Macro):
                 return None
-            with guarded(entry):
-                expansion: object = entry.item.function(*node.arguments)
-            if not isinstance(expansion, Expr):
-                raise blame(entry, f"it returned {type(expansion).__name__}, not an Expr.")
-            _measured(expansion, budget)
-            expansion = _expanded(expansion, registry, budget, depth + 1)
-            return replace(expansion, _origin=node._origin)
+            return _expanded(_expansion(entry, node, budget), registry, budget, depth + 1)
         except DiceError as error:
             error._located(node._origin)
             raise
@@ -69,21 +62,21 @@ def _expanded(tree: Expr, registry: Registry, budget: Budget, depth: int) -> Exp
     return tree.rewrite(expand)
 
 
-def _check_arguments(entry: Entry, count: int) -> None:
-    try:
-        signature = inspect.signature(entry.item.function)
-    except ValueError:
-        return  # Some functions written in C do not say what they take.
-    try:
-        signature.bind(*[None] * count)
-    except TypeError:
-        names = (
-            "..." if parameter.kind is parameter.VAR_POSITIONAL else name
-            for name, parameter in signature.parameters.items()
-        )
-        arguments = "1 argument" if count == 1 else f"{count} arguments"
-        message = f"Expected the form {entry.item.name}({', '.join(names)}), but found {arguments}."
-        raise DiceValueError(message) from None
+def _expansion(macro: Entry, call: Call, budget: Budget) -> Expr:
+    with guarded(macro):
+        expansion: object = macro.item.function(*call.arguments)
+        if not isinstance(expansion, Expr):
+            raise blame(macro, f"it returned {type(expansion).__name__}, not an Expr.")
+        _measured(expansion, budget)
+    if (origin := call._origin) is None:
+        return expansion
+
+    def place(node: Expr) -> Expr | None:
+        """Have errors in the macro's own nodes point at the call, which is what the user typed."""
+        typed = node._origin is not None and node._origin.text is origin.text
+        return None if typed else node._placed(origin)
+
+    return expansion.rewrite(place)
 
 
 def _no_value(use: Name) -> DiceValueError:

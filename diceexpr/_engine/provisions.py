@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, get_args
 
 from diceexpr._engine.options import Option, declared_options
 from diceexpr._errors import DiceValueError
@@ -19,7 +19,20 @@ if TYPE_CHECKING:
     from diceexpr._engine.engine import Engine
 
 Property = Literal["mean", "variance", "range", "distribution"]
-_PROPERTIES = ("mean", "variance", "range", "distribution")
+_PROPERTIES = get_args(Property)
+
+
+def _takes(signature: inspect.Signature, positional: int, keywords: Mapping[str, None]) -> bool:
+    try:
+        signature.bind(*[None] * positional, **keywords)
+    except TypeError:
+        return False
+    return True
+
+
+def _named_positionals(signature: inspect.Signature) -> list[str]:
+    kinds = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
+    return [name for name, each in signature.parameters.items() if each.kind in kinds]
 
 
 @dataclass(frozen=True)
@@ -32,12 +45,16 @@ class _Runner:
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[a-z][a-z0-9_-]*", self.name):
             raise DiceValueError(f"{self.name!r} must be lower-case letters, digits, - and _.")
-        try:
-            inspect.signature(self.function).bind(None, None, **dict.fromkeys(self._options))
-        except TypeError as error:
+        if not callable(self.function):
+            raise DiceValueError(f"The function of '{self.name}' cannot be called.")
+        # A third positional parameter is most likely an option that lacks its `*`.
+        signature = inspect.signature(self.function)
+        options = dict.fromkeys(self._options)
+        if not _takes(signature, 2, options) or len(_named_positionals(signature)) > 2:
             raise DiceValueError(
-                f"'{self.name}' must take (expr, engine), then only keyword-only options: {error}."
-            ) from None
+                f"'{self.name}' must take (expr, engine, *, options...), "
+                f"not ({', '.join(signature.parameters)})."
+            )
 
     @cached_property
     def _options(self) -> Mapping[str, Option]:
@@ -86,6 +103,23 @@ class _Callable:
         if not callable(self.function):
             raise DiceValueError(f"The function of '{self.name}' cannot be called.")
 
+    @cached_property
+    def _signature(self) -> inspect.Signature | None:
+        try:
+            return inspect.signature(self.function)
+        except ValueError:
+            return None  # Some functions written in C do not say what they take.
+
+    def _check_arguments(self, count: int) -> None:
+        if self._signature is None or _takes(self._signature, count, {}):
+            return
+        names = ", ".join(
+            "..." if parameter.kind is parameter.VAR_POSITIONAL else name
+            for name, parameter in self._signature.parameters.items()
+        )
+        arguments = "1 argument" if count == 1 else f"{count} arguments"
+        raise DiceValueError(f"Expected the form {self.name}({names}), but found {arguments}.")
+
 
 @dataclass(frozen=True)
 class Function(_Callable):
@@ -99,6 +133,11 @@ class PoolFunction(_Callable):
     """`function(dice, *numbers)` gets a pool's dice as an ascending tuple, and returns a number."""
 
     function: Callable[..., Exact]
+
+    def _check_arguments(self, count: int) -> None:
+        if not count:
+            raise DiceValueError(f"Expected a pool, as in {self.name}(5d6).")
+        super()._check_arguments(count)
 
 
 @dataclass(frozen=True)

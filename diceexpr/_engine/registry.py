@@ -3,8 +3,6 @@
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
-from operator import itemgetter
 from typing import Any, Literal, NamedTuple, get_args
 
 import pluggy
@@ -25,6 +23,7 @@ RESERVED_NAMES: dict[Kind, tuple[str, ...]] = {
     "command": ("compare", "eval", "golf", "plugins", "roll", "transform"),
 }
 _HOOKS = {f"diceexpr_{kind}s": kind for kind in KINDS}
+_CALLER_OF_ENGINE = 3
 
 
 @dataclass
@@ -57,15 +56,22 @@ class Registry:
         self.entries: dict[Kind, dict[str, Entry]] = {kind: {} for kind in KINDS}
         found = [plugin for plugin in _discovered() if installed or plugin.built_in]
         # The first to ask gets a name, so built-ins go last; theirs are safe in RESERVED_NAMES.
-        found.sort(key=lambda plugin: (plugin.built_in, plugin.name, plugin.distribution))
-        self.plugins = [*map(_given, objects), *found]
-        for plugin in self.plugins:
+        found.sort(key=lambda plugin: (plugin.built_in, plugin.name, plugin.distribution or ""))
+        self.plugins: list[Plugin] = []
+        loaded: list[object] = []
+        for plugin in [*map(_given, objects), *found]:
             try:
-                self._register(plugin)
+                module = plugin.load()
+                # An author's tests pass their plugin in, and often have it installed as well.
+                if any(module is earlier for earlier in loaded):
+                    continue
+                loaded.append(module)
+                self._register(plugin, module)
             except (Exception, SystemExit) as error:
                 plugin.failure = describe(error)
                 message = f"The plugin '{printable(plugin.name)}' was left out. {plugin.failure}"
-                warnings.warn(message, PluginWarning, stacklevel=2)
+                warnings.warn(message, PluginWarning, stacklevel=_CALLER_OF_ENGINE)
+            self.plugins.append(plugin)
 
     def find(self, kind: Kind, name: str) -> Entry:
         if name not in self.entries[kind]:
@@ -73,10 +79,10 @@ class Registry:
             raise DiceValueError(unknown(kind, name, known))
         return self.entries[kind][name]
 
-    def _register(self, plugin: Plugin) -> None:
+    def _register(self, plugin: Plugin, module: object) -> None:
         """Take all that a plugin offers, or none of it."""
         offered: dict[tuple[Kind, str], object] = {}
-        for kind, item in _offers(plugin.load()):
+        for kind, item in _offers(module):
             name, holder = item.name, self.entries[kind].get(item.name)
             if (kind, name) in offered:
                 raise DiceValueError(f"It registers the {kind} '{name}' twice.")
@@ -95,17 +101,30 @@ class Registry:
 
 def describe(error: BaseException) -> str:
     """Put any exception on one safe line."""
-    text = error.message if isinstance(error, DiceError) else f"{type(error).__name__}: {error}"
+    try:
+        text = error.message if isinstance(error, DiceError) else f"{type(error).__name__}: {error}"
+    except Exception:  # Its own `__str__` is a plugin's code too.
+        text = type(error).__name__
     return abridged(printable(" ".join(text.split())), 500)
 
 
 def _discovered() -> Iterator[Plugin]:
-    from importlib.metadata import entry_points
+    from importlib.metadata import distributions
 
-    # Reading a distribution's metadata is slow, so do it once for all of its plugins.
-    identify = cache(lambda dist: itemgetter("Name", "Version")(dist.metadata))
-    for point in entry_points(group=hooks.PROJECT):
-        yield Plugin(point.name, point.load, *identify(point.dist))
+    # Not `entry_points()`: there, one package with damaged metadata hides every plugin.
+    seen: set[str] = set()
+    for distribution in distributions():
+        try:
+            points = distribution.entry_points.select(group=hooks.PROJECT)
+        except (TypeError, ValueError, OSError):
+            continue
+        if points:
+            metadata: Any = distribution.metadata  # Python 3.11 does not declare its `get`.
+            name, version = metadata.get("Name"), metadata.get("Version")
+            # Of two copies of a package, the first on the path is the one that gets imported.
+            if name is None or name not in seen:
+                seen.add(name)
+                yield from (Plugin(point.name, point.load, name, version) for point in points)
 
 
 def _given(plugin: object) -> Plugin:
@@ -129,14 +148,21 @@ def _offers(plugin: object) -> Iterator[tuple[Kind, Any]]:
             if not isinstance(items, Iterable):
                 raise DiceValueError(f"{hook} must return a list, not {type(items).__name__}.")
             for item in items:
-                if not isinstance(item, _expected_type(kind)):
-                    raise DiceValueError(f"{hook} returned {type(item).__name__}, not a {kind}.")
+                expected, wanted = _expected_type(kind)
+                if not isinstance(item, expected):
+                    raise DiceValueError(f"{hook} returned {type(item).__name__}, not {wanted}.")
+                if not item.name:
+                    raise DiceValueError(f"{hook} returned a {kind} with no name.")
                 yield kind, item
 
 
-def _expected_type(kind: Kind) -> Any:
+def _expected_type(kind: Kind) -> tuple[Any, str]:
     if kind == "command":
         import click
 
-        return click.Command
-    return {"evaluator": Evaluator, "transformer": Transformer, "function": AnyFunction}[kind]
+        return click.Command, "a click.Command"
+    return {
+        "evaluator": (Evaluator, "an Evaluator"),
+        "transformer": (Transformer, "a Transformer"),
+        "function": (AnyFunction, "a Function, PoolFunction or Macro"),
+    }[kind]

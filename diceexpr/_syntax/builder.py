@@ -53,9 +53,6 @@ class Builder(Transformer[Token, n.Expr]):
 
     def let(self, word: Token, *parts: Any) -> n.Expr:
         *bindings, body, given = parts
-        if given is not None and not given.parameters & {name for name, _ in bindings}:
-            message = "'given' rolls its own let again, so it must use one of that let's names."
-            raise DiceValueError(message, at=given)
         return n.Let(tuple(bindings), body, given, _origin=self._at(word))
 
     def binding(self, name: Token, value: n.Expr) -> tuple[str, n.Expr]:
@@ -94,7 +91,7 @@ class Builder(Transformer[Token, n.Expr]):
         return n.Name(token.lower(), _origin=self._at(token))
 
     def bracketed(self, bracket: Token, inner: n.Expr, _closing: Token) -> n.Expr:
-        return replace(inner, _origin=self._at(bracket))
+        return inner._placed(self._at(bracket))
 
     def bound(self, *parts: Any) -> _Bound:
         *operator, value = parts

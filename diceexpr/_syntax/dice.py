@@ -1,11 +1,11 @@
 """The parts of a dice node: the die itself, and the modifiers that may follow it."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from diceexpr._errors import AmbiguousError, DiceValueError
+from diceexpr._syntax.faces import FacesLeft, disjoint
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,25 +101,39 @@ Modifier = Reroll | Explode | Clamp | Select
 
 def united(modifiers: Iterable[Modifier]) -> tuple[Modifier, ...]:
     """Join neighbours of one kind: `rr1rr4` rerolls until the die is neither."""
-    result: list[Modifier] = []
+    groups: list[list[Modifier]] = []
     for modifier in modifiers:
-        match result[-1] if result else None, modifier:
-            case Reroll(earlier, was_once), Reroll(points, once) if once == was_once:
-                result[-1] = Reroll(earlier + points, once)
-            case Explode() as first, Explode(points, compound, penetrate, limit) if (
-                first.compound == compound
-                and first.penetrate == penetrate
-                and (first.limit == limit or first.limit is None)
-            ):
-                result[-1] = Explode(first.points + points, compound, penetrate, limit)
-            case _:
-                result.append(modifier)
-    return tuple(result)
+        if groups and _continues(groups[-1][-1], modifier):
+            groups[-1].append(modifier)
+        else:
+            groups.append([modifier])
+    return tuple(map(_joined, groups))
+
+
+def _continues(earlier: Modifier, later: Modifier) -> bool:
+    match earlier, later:
+        case Reroll(_, was_once), Reroll(_, once):
+            return once == was_once
+        case Explode() as first, Explode(_, compound, penetrate, limit):
+            alike = (first.compound, first.penetrate) == (compound, penetrate)
+            return alike and first.limit in (None, limit)
+    return False
+
+
+def _joined(group: list[Modifier]) -> Modifier:
+    triggered = [each for each in group if isinstance(each, Reroll | Explode)]
+    if not triggered:
+        return group[0]
+    return replace(triggered[-1], points=tuple(p for each in triggered for p in each.points))
 
 
 def check_modifiers(die: Die, modifiers: tuple[Modifier, ...]) -> None:
     """Refuse modifiers that have no one meaning, or that would roll for ever."""
-    extra_faces = list(die.runs)  # What an extra roll can show, after the rerolls so far.
+    if not modifiers:
+        return
+    runs = disjoint(die.runs)
+    every_face = FacesLeft(runs)
+    extra_faces = every_face  # What an extra roll can show, after the rerolls so far.
     selected = exploded = False
     for modifier in modifiers:
         match modifier:
@@ -132,11 +146,11 @@ def check_modifiers(die: Die, modifiers: tuple[Modifier, ...]) -> None:
             case Reroll() | Explode() if selected:
                 raise AmbiguousError("Put rerolls and explosions before keep and drop.")
             case Reroll(points, once):
-                if not once and not _without(die.runs, points):
+                rerolled = every_face if once else FacesLeft(runs, points)
+                if not rerolled:
                     raise DiceValueError("Every face is rerolled, so the roll would never end.")
-                clear = _without(extra_faces, points)
-                if clear != extra_faces:
-                    extra_faces = list(die.runs) if once else _without(die.runs, points)
+                if any(map(extra_faces.can_match, points)):
+                    extra_faces = rerolled
             case Explode() if exploded:
                 raise DiceValueError(
                     "A die can explode in only one way. For more faces, repeat the same kind of "
@@ -144,28 +158,10 @@ def check_modifiers(die: Die, modifiers: tuple[Modifier, ...]) -> None:
                 )
             case Explode(limit=int(limit)) if limit < 0:
                 raise DiceValueError("The limit of an explosion cannot be negative.")
-            case Explode(points, limit=None) if not _without(extra_faces, points):
+            case Explode(points, limit=None) if not FacesLeft(runs, [*extra_faces.points, *points]):
                 raise DiceValueError(
                     "Every face explodes or is rerolled, so the roll would never end. "
                     "Cap the extra rolls, as in 1d6!limit3."
                 )
             case Explode():
                 exploded = True
-
-
-def _without(runs: Iterable[tuple[int, int]], points: Iterable[Point]) -> list[tuple[int, int]]:
-    """Return the runs of faces that match none of the points."""
-    by_operator: dict[str, list[int]] = {"==": [], "<=": [], ">=": []}
-    for point in points:
-        by_operator[point.operator].append(point.value)
-    holes = sorted(set(by_operator["=="]))
-    floor, ceiling = max(by_operator["<="], default=None), min(by_operator[">="], default=None)
-    left = []
-    for first, last in runs:
-        first = first if floor is None else max(first, floor + 1)
-        last = last if ceiling is None else min(last, ceiling - 1)
-        for hole in holes[bisect_left(holes, first) : bisect_right(holes, last)]:
-            left.append((first, hole - 1))
-            first = hole + 1
-        left.append((first, last))
-    return [(first, last) for first, last in left if first <= last]

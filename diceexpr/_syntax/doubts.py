@@ -22,7 +22,11 @@ def check_what_follows(source: Source, pool: n.Expr, end: int) -> None:
         counts_failures = test[4] is not None
         face = source.integer(test[2], test.start(2))
         if counts_failures or (_is_several(pool) and any(_shows(d, face) for d in _dice(pool))):
-            raise _successes_or_total(source, source.position(pool._origin), test)
+            start = source.position(pool._origin)
+            if source.text[:start].lower().endswith("count("):
+                offer = source.rewritten(end, end, ", ")
+                raise source.error(DiceSyntaxError, f"Expected a comma, as in {offer}.", end)
+            raise _successes_or_total(source, start, test)
     times = _TOUCHING_TIMES.match(source.text, end)
     if times and isinstance(pool, n.Dice) and _shows(pool.die, source.integer(times[1], end + 1)):
         source.note(
@@ -33,14 +37,15 @@ def check_what_follows(source: Source, pool: n.Expr, end: int) -> None:
 
 def _is_several(pool: n.Expr) -> bool:
     """Say whether there may be several dice, with none dropped."""
-    match pool:
-        case n.Dice(count, _, modifiers) | n.Repeat(count, _, modifiers):
-            several = not isinstance(count, n.Number) or count.value > 1
-        case n.Pool(members, modifiers) | n.Group(members, modifiers):
-            several = len(members) > 1 or _is_several(members[0])
-        case _:
+    while isinstance(pool, n.Dice | n.Repeat | n.Pool | n.Group):
+        if any(isinstance(modifier, Select) for modifier in pool.modifiers):
             return False
-    return several and not any(isinstance(modifier, Select) for modifier in modifiers)
+        if isinstance(pool, n.Dice | n.Repeat):
+            return not isinstance(pool.count, n.Number) or pool.count.value > 1
+        if len(pool.members) > 1:
+            return True
+        pool = pool.members[0]
+    return False
 
 
 def _dice(pool: n.Expr) -> Iterator[Die]:
@@ -85,25 +90,26 @@ def bracketed_sides(source: Source, count: n.Expr, sides: n.Expr, position: int)
 
 def note_meanings(source: Source, root: n.Expr) -> None:
     """Note what only the whole tree shows."""
-    stack = [(root, False)]
+    if _divides_inexactly(root):
+        source.note(
+            "/ gives an exact fraction. Most games round down, which is //. "
+            "In a stat block, /19-20 is a critical range: leave it out."
+        )
+    pools = (node.pool for node in root.walk() if isinstance(node, n.Count | n.Nth | n.Extreme))
+    if total := next((p for p in pools if isinstance(p, n.Sum | n.Product | n.Negate)), None):
+        source.note(
+            f"{abridged(str(total))} is one number, so it is read as a pool of one. "
+            "To pool several dice, write pool(2d6,1d8)."
+        )
+
+
+def _divides_inexactly(root: n.Expr) -> bool:
+    """Say whether there is a `/` that nothing rounds."""
+    stack = [root]
     while stack:
-        node, rounded = stack.pop()
-        match node:
-            case n.Product(_, operators) if not rounded and _ends_inexact(operators):
-                source.note(
-                    "/ gives an exact fraction. Most games round down, which is //. "
-                    "In a stat block, /19-20 is a critical range: leave it out."
-                )
-            case n.Count(pool) | n.Nth(pool) | n.Extreme(_, pool) if isinstance(
-                pool, n.Sum | n.Product | n.Negate
-            ):
-                source.note(
-                    f"{abridged(str(pool))} is one number, so it is read as a pool of one. "
-                    "To pool several dice, write pool(2d6,1d8)."
-                )
-        rounded = rounded or (isinstance(node, n.Call) and node.name in _ROUNDING)
-        stack += [(child, rounded) for child in reversed(node.children)]
-
-
-def _ends_inexact(operators: tuple[str, ...]) -> bool:
-    return "/" in operators and operators[-1] != "//"
+        node = stack.pop()
+        if isinstance(node, n.Product) and "/" in node.operators and node.operators[-1] != "//":
+            return True
+        if not (isinstance(node, n.Call) and node.name in _ROUNDING):
+            stack += node.children
+    return False

@@ -28,10 +28,13 @@ def _parts(token: Token) -> tuple[str, str, str, str]:
 def dice_modifiers(source: Source, tokens: Sequence[Token], die: Die) -> tuple[Modifier, ...]:
     modifiers: list[Modifier] = []
     selection = None
+    lowest, highest = die.lowest, die.highest
     for token in tokens:
         if token.type in ("REROLL", "EXPLODE"):
-            read = _reroll if token.type == "REROLL" else _explode
-            modifiers.append(read(source, token, die))
+            if token.type == "REROLL":
+                modifiers.append(_reroll(source, token, lowest))
+            else:
+                modifiers.append(_explode(source, token, highest))
             if selection is not None:
                 raise _after_selection(source, token, selection, tokens)
         else:
@@ -66,13 +69,17 @@ def successes(source: Source, token: Token, pool: n.Expr) -> n.Expr:
     _, operator, number, _ = _parts(token)
     bound = n.constant(source.integer(number, start(token)))
     counted = n.Count(pool, comparator(operator), bound, _origin=pool._origin)
-    source.note(f"{token} is read as {counted}. In Roll20 it only highlights those dice.")
+    dice = source.quote(source.position(pool._origin), start(token))
+    source.note(
+        f"{token} is read as count({dice}, {counted.operator}{number}). "
+        "In Roll20 it only highlights those dice."
+    )
     return counted
 
 
-def _reroll(source: Source, token: Token, die: Die) -> Reroll:
+def _reroll(source: Source, token: Token, lowest: int) -> Reroll:
     word, operator, number, _ = _parts(token)
-    point = operator + (number or integer_text(die.lowest))
+    point = operator + (number or integer_text(lowest))
     if word == "r":
         forever, once = (
             source.rewritten(start(token), end(token), w + point) for w in ("rr", "ro")
@@ -89,7 +96,7 @@ def _reroll(source: Source, token: Token, die: Die) -> Reroll:
     return Reroll((_point(source, token),), once=word == "ro")
 
 
-def _explode(source: Source, token: Token, die: Die) -> Explode:
+def _explode(source: Source, token: Token, highest: int) -> Explode:
     word, operator, number, limit = _parts(token)
     if (word, operator) == ("!", "="):
         at = start(token)
@@ -104,7 +111,7 @@ def _explode(source: Source, token: Token, die: Die) -> Explode:
         raise source.error(DiceSyntaxError, message, start(token))
     limit = "1" if word.endswith("o") else limit
     return Explode(
-        (_point(source, token) if number else Point("==", die.highest),),
+        (_point(source, token) if number else Point("==", highest),),
         compound=word.startswith("!!"),
         penetrate="p" in word,
         limit=source.integer(limit, start(token)) if limit else None,

@@ -9,9 +9,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal, TypeVar, dataclass_transform
+from typing import Literal, Self, TypeVar, dataclass_transform
 
 from diceexpr._errors import DiceValueError, Origin
 from diceexpr._numbers import Exact, decimal_places, simplest
@@ -48,7 +49,7 @@ class Expr:
     @property
     def parameters(self) -> frozenset[str]:
         """The names that no `let` gives a value."""
-        return frozenset(name.name for name in trees.free_names(self))
+        return frozenset(name.name for name in scopes.free_names(self))
 
     def with_children(self, children: Sequence[Expr]) -> Expr:
         """Return this node over other children, given in the order of `children`."""
@@ -64,7 +65,7 @@ class Expr:
 
     def bind(self, /, **values: Operand) -> Expr:
         """Give parameters their values. Names that the expression does not use are ignored."""
-        return trees.bind(self, {name.lower(): _operand(value) for name, value in values.items()})
+        return scopes.bind(self, {name.lower(): _operand(value) for name, value in values.items()})
 
     def __str__(self) -> str:
         return printer.canonical(self)
@@ -127,6 +128,17 @@ class Expr:
     def _set(self, name: str, value: object) -> None:
         object.__setattr__(self, name, value)
 
+    def _freeze(self, *names: str) -> None:
+        """Turn fields into tuples, so that a node built from lists still hashes and compares."""
+        for name in names:
+            self._set(name, tuple(getattr(self, name)))
+
+    def _placed(self, origin: Origin | None) -> Self:
+        """Return this node as found somewhere else in the user's text."""
+        moved = copy(self)
+        moved._set("_origin", origin)
+        return moved
+
 
 Operand = Expr | str | int | Fraction | float
 
@@ -179,6 +191,7 @@ class Pool(Expr):
     modifiers: tuple[Clamp | Select, ...] = ()
 
     def __post_init__(self) -> None:
+        self._freeze("members", "modifiers")
         self._require(self.members, "A pool needs at least one member.")
 
 
@@ -190,6 +203,7 @@ class Group(Expr):
     modifiers: tuple[Clamp | Select, ...] = ()
 
     def __post_init__(self) -> None:
+        self._freeze("members", "modifiers")
         enough = len(self.members) >= (2 if self.modifiers else 1)
         self._require(enough, "A group needs a member, and two if it has modifiers.")
 
@@ -203,6 +217,7 @@ class Repeat(Expr):
     modifiers: tuple[Clamp | Select, ...] = ()
 
     def __post_init__(self) -> None:
+        self._freeze("modifiers")
         self._require_count(self.count)
 
 
@@ -256,6 +271,7 @@ class Product(Expr):
     operators: tuple[Operator, ...]
 
     def __post_init__(self) -> None:
+        self._freeze("factors", "operators")
         self._require(
             len(self.factors) == len(self.operators) + 1 >= 2,
             "A product needs at least two factors, and an operator between each two.",
@@ -282,6 +298,7 @@ class Logic(Expr):
     operands: tuple[Expr, ...]
 
     def __post_init__(self) -> None:
+        self._freeze("operands")
         self._require(len(self.operands) >= 2, f"'{self.operator}' needs at least two operands.")
 
 
@@ -308,6 +325,7 @@ class Let(Expr):
     given: Expr | None = None
 
     def __post_init__(self) -> None:
+        self._freeze("bindings")
         self._require(self.bindings, "'let' needs at least one name.")
         for name, _ in self.bindings:
             self._require_name(name)
@@ -321,6 +339,7 @@ class Call(Expr):
     arguments: tuple[Expr, ...]
 
     def __post_init__(self) -> None:
+        self._freeze("arguments")
         self._require_name(self.name)
         is_extreme = self.name in ("min", "max") and len(self.arguments) == 1
         self._require(
@@ -373,4 +392,4 @@ def _operand(value: Operand) -> Expr:
 
 
 # These take nodes apart, so they can only be imported once the nodes exist.
-from diceexpr._syntax import printer, trees  # noqa: E402
+from diceexpr._syntax import printer, scopes, trees  # noqa: E402

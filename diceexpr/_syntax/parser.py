@@ -14,6 +14,7 @@ from diceexpr._limits import Limits, exceeded
 from diceexpr._syntax.builder import Builder, current_source
 from diceexpr._syntax.doubts import note_meanings
 from diceexpr._syntax.nodes import Expr
+from diceexpr._syntax.scopes import idle_givens
 from diceexpr._syntax.source import Source
 from diceexpr._syntax.trees import levels
 
@@ -49,6 +50,9 @@ def parse(text: str, limits: Limits = Limits()) -> Expr:  # noqa: B008 (frozen)
     finally:
         current_source.reset(reset)
     check_depth(tree, limits)
+    for given in idle_givens(tree):
+        message = "'given' rolls its own let again, so it must use one of that let's names."
+        raise DiceValueError(message, at=given)
     note_meanings(source, tree)
     return replace(tree, notes=tuple(source.notes)) if source.notes else tree
 

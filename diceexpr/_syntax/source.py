@@ -1,7 +1,7 @@
 """One text being read: where its characters came from, and what there is to say about it."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from typing import TypeVar
 
 from diceexpr._errors import DiceError, DiceSyntaxError, Origin
@@ -51,7 +51,8 @@ class Source:
     def position(self, origin: Origin | None) -> int:
         """Undo `origin`."""
         offset = origin.offset if origin else 0
-        return offset - sum(comma + nth < offset for nth, comma in enumerate(self._commas))
+        commas = self._commas
+        return offset - bisect_left(range(len(commas)), offset, key=lambda nth: commas[nth] + nth)
 
     def note(self, text: str) -> None:
         self.notes[text] = None
@@ -60,7 +61,7 @@ class Source:
         return kind(message)._located(self.origin(position))
 
     def quote(self, start: int, end: int) -> str:
-        return abridged(printable(self.text[start:end]))
+        return abridged(printable(abridged(self.text[start:end])))
 
     def rewritten(self, start: int, end: int, replacement: str) -> str:
         """Return the user's whole expression with one part replaced, to offer as a fix."""

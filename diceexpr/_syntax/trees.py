@@ -1,9 +1,7 @@
 """Walking and rebuilding trees. Nothing here recurses, so no tree is too deep for it."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count
 
 from diceexpr._errors import DiceValueError
 from diceexpr._syntax import nodes as n
@@ -39,6 +37,8 @@ def children(node: n.Expr) -> tuple[n.Expr, ...]:
         return (*(value for _, value in node.bindings), node.body, *given)
     if name := _CHILDREN_FIELD.get(type(node)):
         return tuple(getattr(node, name))
+    if type(node) not in _CHILD_FIELDS:
+        raise TypeError(f"A tree holds nodes, not {type(node).__name__}. See constant().")
     return tuple([getattr(node, name) for name in _CHILD_FIELDS[type(node)]])
 
 
@@ -90,44 +90,3 @@ def rewrite(root: n.Expr, rule: Callable[[n.Expr], n.Expr | None]) -> n.Expr:
             stack.append((node, True))
             stack += [(child, False) for child in reversed(children(node))]
     return done[0]
-
-
-def _names(root: n.Expr) -> Iterator[tuple[n.Name, Counter[str]]]:
-    """Yield each use of a name, from left to right, with the names that are bound there."""
-    bound: Counter[str] = Counter()
-    stack: list[n.Expr | tuple[str, int]] = [root]
-    while stack:
-        match stack.pop():
-            case (str(name), int(change)):
-                bound[name] += change
-            case n.Name() as use:
-                yield use, bound
-            case n.Let(bindings) as let:
-                stack += [(name, -1) for name, _ in bindings]
-                stack += reversed(children(let)[len(bindings) :])
-                for name, value in reversed(bindings):
-                    stack += [(name, 1), value]
-            case n.Expr() as node:
-                stack += reversed(children(node))
-
-
-def free_names(root: n.Expr) -> Iterator[n.Name]:
-    return (use for use, bound in _names(root) if not bound[use.name])
-
-
-def bind(root: n.Expr, values: Mapping[str, n.Expr]) -> n.Expr:
-    needs = {name: value.parameters for name, value in values.items()}
-    replacements: dict[int, n.Expr] = {}
-    for position, (use, bound) in enumerate(_names(root)):
-        if use.name in values and not bound[use.name]:
-            if hidden := sorted(name for name in needs[use.name] if bound[name]):
-                message = f"The value of '{use.name}' uses '{hidden[0]}', which a let hides here."
-                raise DiceValueError(message, at=use)
-            value = values[use.name]
-            replacements[position] = replace(value, _origin=value._origin or use._origin)
-    # `rewrite` meets the names in the same order.
-    positions = count()
-    result = rewrite(
-        root, lambda node: replacements.get(next(positions)) if isinstance(node, n.Name) else None
-    )
-    return result if result.notes == root.notes else replace(result, notes=root.notes)

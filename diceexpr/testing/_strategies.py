@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import TypeVar, get_args
+from typing import TypeVar
 
 from hypothesis import strategies as st
 
 from diceexpr._errors import DiceValueError
+from diceexpr._numbers import Exact
 from diceexpr._syntax import nodes as n
 from diceexpr._syntax.dice import Clamp, Die, Explode, Modifier, Point, Reroll, Select
 
@@ -17,7 +18,9 @@ _DEPTH = 3
 _SIDES = (2, 3, 4, 6, 1)
 _STANDARD_SIDES = (4, 6, 8, 10, 12, 20)
 _NAMES = ("a", "b", "x")  # Few, so that one often hides another.
-_NUMBERS = (1, 2, 0, 3, 4, 7, Fraction(1, 2), Fraction(5, 4))
+_NUMBERS: tuple[Exact, ...] = (1, 2, 0, 3, 4, 7, Fraction(1, 2), Fraction(5, 4))
+_DIVISORS: tuple[Exact, ...] = (2, 3, -2, Fraction(1, 2))
+_OPERATORS: tuple[n.Operator, ...] = ("*", "*", "//", "/", "%")
 
 
 def expressions(*, endless: bool = False) -> st.SearchStrategy[n.Expr]:
@@ -51,11 +54,10 @@ class _Grower:
         self._copies = 1  # How often the part being drawn can be rolled, inside `repeat`.
 
     def tree(self, depth: int) -> n.Expr:
-        leaves = (self._number, self._dice, self._name, self._name)
         if depth == 0:
-            return self._pick(*leaves)()
-        return self._pick(
-            lambda _: self._pick(*leaves)(),
+            return self._any(self._number, self._dice, self._name, self._name)
+        branches: list[Callable[[int], n.Expr]] = [
+            lambda _: self.tree(0),
             self._pool,
             self._sum,
             self._product,
@@ -66,10 +68,14 @@ class _Grower:
             self._let,
             self._call,
             lambda below: n.Negate(self.tree(below)),
-        )(depth - 1)
+        ]
+        return self._pick(*branches)(depth - 1)
 
     def _pick(self, *choices: _Choice) -> _Choice:
         return choices[self._between(0, len(choices) - 1)]
+
+    def _any(self, *makers: Callable[[], _Choice]) -> _Choice:
+        return self._pick(*makers)()
 
     def _between(self, least: int, most: int) -> int:
         return self._draw(st.integers(least, most))
@@ -100,7 +106,7 @@ class _Grower:
         return n.Sum(self._several(term, 2, 3))
 
     def _product(self, depth: int) -> n.Expr:
-        operators = self._several(lambda: self._pick("*", *get_args(n.Operator)), 1, 2)
+        operators = self._several(lambda: self._pick(*_OPERATORS), 1, 2)
         factors = [self.tree(depth)]
         factors += [self.tree(depth) if each == "*" else self._divisor() for each in operators]
         return n.Product(tuple(factors), operators)
@@ -108,7 +114,7 @@ class _Grower:
     def _divisor(self) -> n.Expr:
         if self._pick(False, False, True) and self._afford(3, 1):
             return n.dice(1, 3)
-        return n.constant(self._pick(2, 3, -2, Fraction(1, 2)))
+        return n.constant(self._pick(*_DIVISORS))
 
     def _call(self, depth: int) -> n.Expr:
         name = self._pick("abs", "floor", "ceil", "round", "min", "max")
@@ -122,12 +128,12 @@ class _Grower:
         def operand() -> n.Expr:
             return self._pick(self.tree, self._comparison)(depth)
 
-        return self._pick(
+        return self._any(
             lambda: self._comparison(depth),
             lambda: self._comparison(depth),
             lambda: n.Logic(self._pick("and", "or"), self._several(operand, 2, 3)),
             lambda: n.Not(operand()),
-        )()
+        )
 
     def _comparison(self, depth: int) -> n.Expr:
         return n.Compare(self.tree(depth), self._comparator(), self.tree(0))
@@ -143,7 +149,8 @@ class _Grower:
         given = None
         if self._pick(False, False, True):
             name = n.Name(self._pick(*self._names[outer:]))
-            given = n.Compare(name, self._pick("!=", "!=", ">=", "<="), self.tree(0))
+            bound = self._any(self._number, self._number, self._dice, self._name)
+            given = n.Compare(name, self._pick("!=", "!=", ">=", "<="), bound)
         del self._names[outer:]
         return n.Let(bindings, inside, given)
 
@@ -156,15 +163,15 @@ class _Grower:
 
     def _of_pool(self, depth: int) -> n.Expr:
         pool = self._pool(depth)
-        return self._pick(
+        return self._any(
             lambda: n.Count(pool, self._comparator(), self.tree(0)),
             lambda: n.Nth(pool, self._pick(n.Number(1), n.Number(2), self._count(1, 2))),
             lambda: n.Extreme(self._pick("max", "min"), pool),
-        )()
+        )
 
     def _pool(self, depth: int) -> n.Expr:
         if depth == 0:
-            return self._pick(self._dice, self._name)()
+            return self._any(self._dice, self._name)
         below = depth - 1
 
         def member() -> n.Expr:
@@ -173,7 +180,7 @@ class _Grower:
         def modifiers() -> tuple[Clamp | Select, ...]:
             return self._several(self._pool_modifier, 0, 2)
 
-        return self._pick(
+        return self._any(
             self._dice,
             self._name,
             lambda: n.Pool(self._several(member, 1, 3), modifiers()),
@@ -182,7 +189,7 @@ class _Grower:
             lambda: n.Label(member(), "fire"),
             lambda: n.If(self._comparison(0), member(), member()),
             lambda: self._let(below, self._pool),
-        )()
+        )
 
     def _repeat(self, body: Callable[[], n.Expr], modifiers: tuple[Clamp | Select, ...]) -> n.Expr:
         most = self._between(1, 3)
@@ -233,17 +240,16 @@ class _Grower:
         return Die(tuple((face, face) for face in faces))
 
     def _dice_modifiers(self, die: Die) -> tuple[Modifier, ...]:
-        def early() -> Modifier:
-            return self._pick(
-                lambda: Reroll(self._points(die), once=self._pick(True, False)),
-                lambda: self._explode(die),
-                lambda: Clamp(self._pick("min", "max"), self._face(die)),
-            )()
-
+        before_selection: list[Callable[[], Modifier]] = [
+            lambda: Reroll(self._points(die), once=self._pick(True, False)),
+            lambda: self._explode(die),
+            lambda: Clamp(self._pick("min", "max"), self._face(die)),
+        ]
         modifiers: tuple[Modifier, ...] = ()
         for _ in range(self._pick(0, 0, 1, 1, 2, 3)):
+            added = self._any(*before_selection)
             try:
-                modifiers = n.Dice(n.Number(1), die, (*modifiers, early())).modifiers
+                modifiers = n.Dice(n.Number(1), die, (*modifiers, added)).modifiers
             except DiceValueError:
                 continue  # It would roll for ever, or explode in a second way.
         return modifiers + tuple(self._pool_modifier() for _ in range(self._pick(0, 0, 1, 1, 2)))
