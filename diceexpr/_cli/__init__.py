@@ -1,6 +1,7 @@
 """The command line."""
 
 import io
+import os
 import signal
 import sys
 
@@ -12,6 +13,9 @@ def main() -> None:
     # Python's handler would wait for a long call into FLINT to return. The system's does not.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
+    for stream, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, stream) is None:  # The caller closed it.
+            setattr(sys, stream, open(os.devnull, mode))  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     # On Windows click would expand the `*` of `2d6*3` as a file pattern.

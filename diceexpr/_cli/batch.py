@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
+from itertools import chain
 from math import prod
 from typing import BinaryIO
 
@@ -12,6 +13,7 @@ import click
 from diceexpr._cli import messages
 from diceexpr._cli.assignments import combinations
 from diceexpr._cli.inputs import Line, given_lines, is_interactive
+from diceexpr._cli.plot import MOST_CURVES, Plot
 from diceexpr._cli.settings import Settings, engine_of
 from diceexpr._cli.terminal import Terminal
 from diceexpr._errors import LimitError
@@ -20,6 +22,7 @@ from diceexpr._output.answer import Answer
 from diceexpr._syntax.nodes import Expr
 from diceexpr._text import abridged, printable
 
+Reader = Callable[[str], Expr]
 Solver = Callable[[Answer, Expr], object]
 """Returns the result for an expression, and may add notes to its answer."""
 
@@ -27,7 +30,7 @@ _UNITS_PER_SWEEP_VALUE = 300
 
 
 class Batch:
-    """Its keywords are the values of `expression_flags`."""
+    """Its keywords are the values of `expression_flags` and `plot_flag`."""
 
     def __init__(
         self,
@@ -39,15 +42,16 @@ class Batch:
         fixed: Sequence[tuple[str, Exact]],
         sweeps: Sequence[tuple[str, range]],
         limits: Sequence[tuple[str, int]],
+        plot: Plot | None = None,
     ) -> None:
         self.engine = copy(engine_of(ctx))
         self.engine._limits = replace(self.engine.limits, **dict(limits))
         self.format = output_format
         self.sweeps = dict(sweeps)
-        self.terminal = ctx.with_resource(Terminal())
+        self.plot = plot
         self._ctx = ctx
+        self._terminal = ctx.with_resource(Terminal())
         self._expressions, self._file, self._fixed = expressions, file, dict(fixed)
-        self._interactive = is_interactive(expressions, file)
         self._status = 0
         self._told: set[str] = set()
 
@@ -56,9 +60,9 @@ class Batch:
             ctx.fail(f"The name '{repeated[0]}' is given more than once by --set and --for.")
         if sweeps:
             values = prod(sweep.stop - sweep.start for sweep in self.sweeps.values())
-            self.afford("--for asks for too many values.", values * _UNITS_PER_SWEEP_VALUE)
+            self.afford(values * _UNITS_PER_SWEEP_VALUE, "--for asks for too many values.")
 
-    def afford(self, complaint: str, units: int) -> None:
+    def afford(self, units: int, complaint: str) -> None:
         """Refuse a repetition whose cheapest form would already pass the work limit."""
         try:
             self.engine.budget.spend(units)
@@ -66,32 +70,26 @@ class Batch:
             raise LimitError(f"{complaint} {error.message}") from None
 
     def lines(self) -> Iterator[Line]:
+        may_wait = self._file is None or not self._file.seekable()
         for line in given_lines(self._expressions, self._file, self.engine.limits.length):
             self._told.clear()
             yield line
-            if self._interactive or not self._file:
-                self.terminal.rest()
+            if may_wait:
+                self._terminal.rest()
 
     def settings(self) -> Iterator[Mapping[str, Exact]]:
         return combinations(self._fixed, self.sweeps)
 
-    def answers(self, solve: Solver, read: Callable[[str], Expr] | None = None) -> Iterator[Answer]:
-        """Answer every input at every setting. Each is reported on once it has been written."""
+    def answers(self, solve: Solver, read: Reader | None = None) -> Iterator[Iterator[Answer]]:
+        """Yield a group for each input: its answer at every setting of the parameters."""
         for line in self.lines():
-            for parameters in self.settings():
-                answer = self.answer(line, parameters, solve, read)
-                yield answer
-                self.report(answer)
+            yield (self.answer(line, parameters, solve, read) for parameters in self.settings())
 
     def answer(
-        self,
-        line: Line,
-        parameters: Mapping[str, Exact],
-        solve: Solver,
-        read: Callable[[str], Expr] | None = None,
+        self, line: Line, parameters: Mapping[str, Exact], solve: Solver, read: Reader | None = None
     ) -> Answer:
         answer = Answer(line.text, line.number, parameters)
-        self.terminal.work_on(line.text)
+        self._terminal.work_on(line.text)
         with answer.attempt():
             expr = (read or self.engine.parse)(line.text)
             answer.note(expr.notes)
@@ -99,52 +97,71 @@ class Batch:
             answer.result = solve(answer, answer.expression)
         return answer
 
-    def report(self, answer: Answer) -> None:
-        """Put an answer's notes and error on standard error, but not again for each of a sweep."""
-        for note in answer.notes:
-            self._tell_once(note, f"note: {self._place(answer)}{printable(note)}")
-        if error := answer.error:
-            self._status = max(self._status, messages.exit_status(error))
-            complaint = messages.complaint(
-                error,
-                place=self._place(answer) + self._swept(answer),
-                caret=self.format == "text",
-                debug=Settings.of(self._ctx).debug,
-            )
-            self._tell_once(f"{answer.input}\n{error.message}", complaint)
-
-    def write(self, answers: Iterable[Answer], *, view: str = "exactly", **text: bool) -> None:
-        """Write answers in the chosen format. The keywords are for text."""
+    def write(
+        self,
+        groups: Iterable[Iterable[Answer]],
+        *,
+        view: str = "exactly",
+        full: bool = False,
+        quiet: bool = False,
+    ) -> None:
+        """Write the answers and any chart, then exit with the highest status among them."""
+        reported = map(self._reported, groups)
         if self.format == "json":
             from diceexpr._output.json_format import json_pieces
 
-            self.terminal.write(json_pieces(answers))
+            self._terminal.write(json_pieces(chain.from_iterable(reported)))
         elif self.format == "csv":
             from diceexpr._output.csv_format import csv_pieces
 
-            self.terminal.write(csv_pieces(answers))
+            self._terminal.write(csv_pieces(chain.from_iterable(reported)))
         else:
             from diceexpr._display.screen import Screen
             from diceexpr._output.text_format import TextFormat
 
-            layout = TextFormat(Screen.of(sys.stdout), self.sweeps, view=view, **text)
-            self.terminal.write(f"{line}\n" for line in layout.lines(answers))
-
-    def finish(self) -> None:
-        """Exit with the batch's highest status. At a prompt, a slip is not a failure."""
-        if self._status and not self._interactive:
+            text = TextFormat(Screen.of(sys.stdout), list(self.sweeps), view, full, quiet)
+            self._terminal.write(f"{line}\n" for line in text.lines(reported))
+        if self.plot:
+            self._draw(self.plot, view)
+        # At a prompt, a slip of the fingers is not a failure.
+        if self._status and not is_interactive(self._expressions, self._file):
             self._ctx.exit(self._status)
+
+    def _draw(self, plot: Plot, view: str) -> None:
+        if plot.is_empty and self._status:
+            return  # The refusals have said why.
+        if plot.is_crowded:
+            self._terminal.tell(f"note: The chart shows only the first {MOST_CURVES} rolls.")
+        self._terminal.work_on("the chart")
+        plot.save(view)
+
+    def _reported(self, answers: Iterable[Answer]) -> Iterator[Answer]:
+        """Pass each answer on, and once it is written put its notes and error on stderr."""
+        for answer in answers:
+            yield answer
+            for note in answer.notes:
+                self._tell_once(note, f"note: {self._place(answer)}{printable(note)}")
+            if error := answer.error:
+                self._status = max(self._status, messages.exit_status(error))
+                setting = answer.setting(self.sweeps) if answer.expression else ""
+                complaint = messages.complaint(
+                    error,
+                    place=self._place(answer) + (f"at {setting}: " if setting else ""),
+                    caret=self.format == "text",
+                    debug=Settings.of(self._ctx).debug,
+                )
+                self._tell_once(f"{answer.line} {answer.input} {error.message}", complaint)
+            elif self.plot:
+                self.plot.add(answer, swept=bool(self.sweeps))
 
     def _place(self, answer: Answer) -> str:
         if answer.line is not None:
             return f"line {answer.line}: "
-        return f"{abridged(printable(answer.input))}: " if len(self._expressions) > 1 else ""
-
-    def _swept(self, answer: Answer) -> str:
-        values = ", ".join(f"{name}={answer.parameters[name]}" for name in self.sweeps)
-        return f"at {values}: " if values and answer.expression else ""
+        is_one_of_several = len(self._expressions) > 1 and answer.input in self._expressions
+        return f"{abridged(printable(answer.input))}: " if is_one_of_several else ""
 
     def _tell_once(self, topic: str, message: str) -> None:
+        """Say something about an input, but not again for each value of a sweep."""
         if topic not in self._told:
             self._told.add(topic)
-            self.terminal.tell(message)
+            self._terminal.tell(message)

@@ -2,25 +2,31 @@
 
 from collections.abc import Iterator, Mapping
 
-from diceexpr._engine.engine import Engine
+from diceexpr._cli.batch import Batch
 from diceexpr._engine.guard import guarded
-from diceexpr._output.answer import Answer
+from diceexpr._output.answer import Answer, Rolls
 from diceexpr._output.plain import Custom, custom
 from diceexpr._output.records import error_bound
 from diceexpr._results.distribution import Distribution
 from diceexpr._results.moments import Moments
+from diceexpr._results.roll import Roll
 from diceexpr._syntax.nodes import Expr
 
 
 def evaluated(
-    engine: Engine, evaluator: str, options: Mapping[str, object], answer: Answer, expr: Expr
-) -> Distribution | Moments | Custom:
-    result = engine.evaluate(expr, evaluator, **options)
+    batch: Batch, evaluator: str, options: Mapping[str, object], answer: Answer, expr: Expr
+) -> Distribution | Moments | Rolls | Custom:
+    result = batch.engine.evaluate(expr, evaluator, **options)
     if isinstance(result, Distribution | Moments):
-        answer.note(_caveats(result))
+        # This finds a table's true figures, so any refusal comes before the output starts.
+        caveats = list(_caveats(result))
+        if batch.format != "text":  # The displays say the same for themselves.
+            answer.note(caveats)
         return result
+    if isinstance(result, Roll):
+        return Rolls(iter([result]))
     # The result's own `as_dict` and `__str__` are the plugin's code too.
-    with guarded(engine._registry.find("evaluator", evaluator)):
+    with guarded(batch.engine._registry.find("evaluator", evaluator)):
         return custom(result)
 
 

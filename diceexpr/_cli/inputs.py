@@ -26,7 +26,7 @@ class Line(NamedTuple):
 
 
 def is_interactive(arguments: Sequence[str], file: BinaryIO | None) -> bool:
-    return not arguments and file is None and sys.stdin is not None and sys.stdin.isatty()
+    return not arguments and file is None and sys.stdin.isatty()
 
 
 def given_lines(arguments: Sequence[str], file: BinaryIO | None, longest: int) -> Iterator[Line]:
@@ -38,7 +38,7 @@ def given_lines(arguments: Sequence[str], file: BinaryIO | None, longest: int) -
         yield from (Line(line.text) for line in _expressions(prompted(), longest))
     elif file is not None:
         yield from _expressions(_decoded_lines(file, longest), longest)
-    elif not arguments and sys.stdin is not None:
+    elif not arguments:
         yield from _expressions(_decoded_lines(sys.stdin.buffer, longest), longest)
 
 
@@ -53,7 +53,7 @@ def _expressions(lines: Iterable[str], longest: int) -> Iterator[Line]:
 def _decoded_lines(stream: BinaryIO, longest: int) -> Iterator[str]:
     """Read lines in whatever encoding they have, holding little more than `longest` of each."""
     # Peeking takes only what has arrived, so a program that waits for each answer gets it.
-    buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)
+    buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)  # type: ignore[type-var]
     encoding = _encoding(buffered.peek()[:_SAMPLE_BYTES])
     errors = "surrogateescape" if encoding == "utf-8-sig" else "replace"
     text = io.TextIOWrapper(buffered, encoding, errors)

@@ -26,7 +26,7 @@ class Terminal:
         self._results_show = sys.stdout.isatty() or not sys.stdout.seekable()
 
     def __enter__(self) -> Self:
-        if sys.stderr is not None and sys.stderr.isatty():
+        if sys.stderr.isatty():
             Thread(target=self._watch, daemon=True).start()
         return self
 
@@ -60,8 +60,7 @@ class Terminal:
         """Write a note or an error."""
         with self._lock:
             self._erase()
-            if sys.stderr is not None:
-                print(message, file=sys.stderr, flush=True)
+            print(message, file=sys.stderr, flush=True)
 
     def _watch(self) -> None:
         while not self._closed.wait(_REFRESH_SECONDS):

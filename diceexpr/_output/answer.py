@@ -1,16 +1,19 @@
 """What a command found for one input, before it takes the shape of a format."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from diceexpr._errors import DiceError, LimitError
 from diceexpr._numbers import Exact
 from diceexpr._results.candidate import Candidate
 from diceexpr._results.roll import Roll
 from diceexpr._syntax.nodes import Expr
+
+if TYPE_CHECKING:
+    from diceexpr._results.comparison import Comparison
 
 _Item = TypeVar("_Item")
 
@@ -27,6 +30,13 @@ class Rolls(NamedTuple):
     items: Iterator[Roll]
 
 
+class Compared(NamedTuple):
+    """A comparison, and the text that each of its tables came from."""
+
+    inputs: Sequence[str]
+    comparison: "Comparison"
+
+
 @dataclass
 class Answer:
     """One input, at one value of a sweep.
@@ -41,6 +51,14 @@ class Answer:
     result: object = None
     notes: list[str] = field(default_factory=list)
     error: DiceError | None = None
+
+    @property
+    def inputs(self) -> Sequence[str]:
+        return self.result.inputs if isinstance(self.result, Compared) else [self.input]
+
+    def setting(self, names: Iterable[str]) -> str:
+        """Write some of the parameters as `ac=15, n=3`."""
+        return ", ".join(f"{name}={self.parameters[name]}" for name in names)
 
     def note(self, notes: Iterable[str]) -> None:
         self.notes = list(dict.fromkeys([*self.notes, *notes]))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from diceexpr._numbers import exact_text, integer_text
 from diceexpr._output import records
-from diceexpr._output.answer import Answer, Candidates, Rolls
+from diceexpr._output.answer import Answer, Candidates, Compared, Rolls
 from diceexpr._output.plain import Custom
 from diceexpr._output.records import Record
 from diceexpr._results.distribution import Distribution
@@ -51,9 +51,29 @@ def _result_rows(answer: Answer) -> Iterable[Record]:
             return [_flat(records.custom_record(result))]
         case Rolls(rolls):
             return ({"roll": n, "total": exact_text(roll.total)} for n, roll in enumerate(rolls, 1))
+        case Compared() as compared:
+            return _pair_rows(compared)
         case Candidates(candidates):
             return (_flat(records.candidate_record(candidate)) for candidate in candidates)
     return []
+
+
+def _pair_rows(compared: Compared) -> Iterator[Record]:
+    inputs, tables = compared.inputs, compared.comparison.tables
+    for pair in compared.comparison.pairs:
+        yield {
+            "first": inputs[pair.first],
+            "second": inputs[pair.second],
+            "first_mean": exact_text(tables[pair.first]._moments.mean),
+            "second_mean": exact_text(tables[pair.second]._moments.mean),
+            "beats": float(pair.beats),
+            "ties": float(pair.ties),
+            "loses": float(pair.loses),
+            "gap": float(pair.gap),
+            "gap_at": records.optional_text(pair.gap_at),
+            "gap_leader": None if pair.gap_leader is None else inputs[pair.gap_leader],
+            "crossings": " ".join(map(exact_text, pair.crossings)),
+        }
 
 
 def _flat(record: Record, prefix: str = "") -> Record:

@@ -5,6 +5,7 @@ from math import ulp
 
 from diceexpr._errors import DiceError
 from diceexpr._numbers import Exact, exact_text, integer_text
+from diceexpr._output.answer import Compared
 from diceexpr._output.plain import Custom, portable
 from diceexpr._results.candidate import Candidate
 from diceexpr._results.distribution import Distribution
@@ -16,12 +17,16 @@ Record = dict[str, object]
 _CORE_KEYS = ("input", "parameters", "expression", "notes", "error")
 
 
+def optional_text(value: Exact | None) -> str | None:
+    return None if value is None else exact_text(value)
+
+
 def moments_record(moments: Moments) -> Record:
     return {
         "mean": exact_text(moments.mean),
         "variance": exact_text(moments.variance),
-        "min": None if moments.min is None else exact_text(moments.min),
-        "max": None if moments.max is None else exact_text(moments.max),
+        "min": optional_text(moments.min),
+        "max": optional_text(moments.max),
         "stdev": moments.stdev,
         "exact": moments.exact,
         "bounds_exact": moments.bounds_exact,
@@ -53,6 +58,33 @@ def table_record(table: Distribution) -> Record:
         "truncated": error_bound(table.truncated),
         "outcomes": outcome_records(table),
     }
+
+
+def comparison_record(compared: Compared) -> Record:
+    expressions = [
+        {
+            "input": text,
+            "expression": str(table._expression),
+            **moments_record(table._moments),
+            "truncated": error_bound(table.truncated),
+        }
+        for text, table in zip(compared.inputs, compared.comparison.tables, strict=True)
+    ]
+    pairs = (
+        {
+            "first": pair.first,
+            "second": pair.second,
+            "beats": exact_text(pair.beats),
+            "ties": exact_text(pair.ties),
+            "loses": exact_text(pair.loses),
+            "gap": exact_text(pair.gap),
+            "gap_at": optional_text(pair.gap_at),
+            "gap_leader": pair.gap_leader,
+            "crossings": list(map(exact_text, pair.crossings)),
+        }
+        for pair in compared.comparison.pairs
+    )
+    return {"expressions": expressions, "pairs": pairs}
 
 
 def custom_record(result: Custom) -> Record:

@@ -10,6 +10,7 @@ from click.shell_completion import CompletionItem
 from diceexpr._cli.batch import Batch
 from diceexpr._cli.evaluation import evaluated
 from diceexpr._cli.flags import ExpressionCommand, expression_flags, typed_arguments, view_flag
+from diceexpr._cli.plot import plot_flag
 from diceexpr._cli.plugin_flags import description, plugin_flags, plugin_options, summary
 from diceexpr._cli.settings import engine_of
 from diceexpr._engine.registry import Entry
@@ -80,14 +81,14 @@ def _complete_evaluator(ctx: click.Context, _: click.Parameter, start: str) -> l
 )
 @click.option("--full", is_flag=True, help="List every outcome with its exact count.")
 @view_flag("exactly")
+@plot_flag
 @expression_flags
 @click.pass_context
-def command(ctx: click.Context, evaluator: str, full: bool, view: str, **flags: Any) -> None:
+def command(ctx: click.Context, /, evaluator: str, full: bool, view: str, **flags: Any) -> None:
     """Work out the exact odds of each EXPR.
 
     With no EXPR, read expressions from standard input, one a line.
     """
     batch = Batch(ctx, **flags)
-    answers = batch.answers(partial(evaluated, batch.engine, evaluator, plugin_options(ctx)))
+    answers = batch.answers(partial(evaluated, batch, evaluator, plugin_options(ctx)))
     batch.write(answers, view=view, full=full)
-    batch.finish()
