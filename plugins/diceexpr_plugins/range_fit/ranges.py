@@ -1,0 +1,104 @@
+"""The range to fit: read from text, or taken from a roll."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+import diceexpr as dx
+from diceexpr_plugins.range_fit.wording import briefly, exactly
+
+# Decimals match too: `1.5-6.5` must be refused, not quietly read as a subtraction.
+_END = r"(?:[-−–+]\s*)?(?:[0-9][0-9,]*(?:\.[0-9]+)?|\.[0-9]+)"
+_RANGE = re.compile(
+    rf"[\s\ufeff]*{_END}\s*(?P<separator>[-\u2010-\u2015−]|\.\.|to)\s*{_END}\s*(?:#.*\s*)?",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Range:
+    """The results from `low` to `low + width`, in steps of 1."""
+
+    low: int | Fraction
+    width: int
+
+    @cached_property
+    def mean(self) -> Fraction:
+        """The mean of every answer, since fair dice are symmetric."""
+        return self.low + Fraction(self.width, 2)
+
+    @cached_property
+    def mean_text(self) -> str:
+        return briefly(self.mean)
+
+    def __str__(self) -> str:
+        return f"{exactly(self.low)} to {exactly(self.low + self.width)}"
+
+
+def read(text: str, engine: dx.Engine) -> dx.Expr:
+    """Read two numbers with a dash, `..` or `to` between them as one die; all else as a roll."""
+    found = _RANGE.fullmatch(text) if len(text) <= engine.limits.length else None
+    if found is None:
+        return engine.parse(text)
+    # As a subtraction in the same columns, the ends get the language's own rules and carets.
+    start, end = found.span("separator")
+    difference = engine.parse(text[:start] + "-".ljust(end - start) + text[end:])
+    first, subtracted = difference.children
+    low, high = _whole_number(first), -_whole_number(subtracted)
+    if low > high:
+        raise dx.DiceValueError(
+            "This range is reversed: put the smaller number first, "
+            f"as in {exactly(high)} to {exactly(low)}.",
+            at=first,
+        )
+    return dx.Dice(dx.Number(1), dx.Die(((low, high),)))
+
+
+def _whole_number(end: dx.Expr) -> int:
+    match end:
+        case dx.Negate(operand):
+            return -_whole_number(operand)
+        case dx.Number(int(value)):
+            return value
+    raise dx.DiceValueError("The ends of a range must be whole numbers.", at=end)
+
+
+def range_of(roll: dx.Expr, engine: dx.Engine) -> Range:
+    """Return the true range of a roll, or say why dice cannot share it."""
+    moments = engine.moments(roll)
+    low, high = moments.min, moments.max
+    if not moments.bounds_exact:
+        raise dx.NoSolution(
+            "Only outer bounds are known for this roll, not its true least and greatest results. "
+            "Give the range itself, as in 3-18."
+        )
+    if low is None or high is None:
+        raise dx.NoSolution(
+            f"This roll has no {'greatest' if high is None else 'least'} result, but a sum of "
+            "dice has. Cap its explosions, as in 1d6!limit2, or give a range, as in 3-18."
+        )
+    for end in (low, high):
+        check_typeable(max(abs(end.numerator), end.denominator), engine.limits)
+    width = high - low
+    if width.denominator != 1:
+        raise dx.NoSolution(
+            f"This roll runs from {exactly(low)} to {exactly(high)}, but the least and greatest "
+            "results of dice are a whole number apart. Round it, with floor() or //."
+        )
+    return Range(low.numerator if low.denominator == 1 else low, width.numerator)
+
+
+def check_typeable(number: int, limits: dx.Limits) -> None:
+    """Refuse a number that would make an answer too long to be read back."""
+    digits = limits.literal_digits
+    # 8**digits is the cheap test, and spares computing a huge power for a raised limit.
+    if number.bit_length() > 3 * digits and number >= 10**digits:
+        raise unreadable("literal_digits", f"a number of more than {digits:,} digits")
+
+
+def unreadable(limit: str, need: str) -> dx.LimitError:
+    return dx.LimitError(
+        f"An answer would hold {need}, the '{limit}' limit, so it could not be read back. "
+        f"Raise it with --limit {limit}=N, or Limits({limit}=N)."
+    )
