@@ -63,13 +63,15 @@ def equal_bins(curves: Sequence[Curve], stretch: Bin, rows: int) -> list[Bin]:
         return singles
     low, high = stretch
     step = min(_spacing(curve) or high - low for curve in curves)
-    bins = [Bin(low, high)]
+    # Rows that start under `low`, to line up with round numbers, may need one row more.
+    spare = low > extent(curves).low
+    bins = [stretch]
     # Far-apart clusters leave most rows unused, so share the rows out again among the clusters.
     for _ in range(_ZOOMS):
         covered = sum(bin.high - bin.low + step for bin in bins)
-        steps = _round_quotient(covered, step * (rows - len(bins) + 1))
-        width, start = steps * step, _aligned(low, steps, step, curves)
-        finer = _cut(curves, start, high, width, rows) or _cut(curves, low, high, width, rows)
+        steps = _round_quotient(covered, step * (rows - spare - len(bins) + 1))
+        start = _aligned(low, steps, step, curves[0]) if spare else low
+        finer = _cut(curves, start, high, steps * step, rows)
         bins = finer or bins
         if not finer or len(bins) > rows // 3:
             break
@@ -104,12 +106,12 @@ def _round_quotient(length: Exact, unit: Exact) -> int:
     return next(each * scale for each in sorted(multiples) if each * scale * unit >= length)
 
 
-def _aligned(low: Exact, steps: int, step: Exact, curves: Sequence[Curve]) -> Exact:
+def _aligned(low: Exact, steps: int, step: Exact, curve: Curve) -> Exact:
     """Say where rows this many steps wide should start, at or a little under `low`."""
-    if low == extent(curves).low or max(bits_in(low), bits_in(step)) > _READABLE_BITS:
+    if max(bits_in(low), bits_in(step)) > _READABLE_BITS:
         return low
     # Wide rows start at round numbers. Narrow ones centre on the median, which shows symmetry.
-    anchor = 0 if steps % 5 == 0 else curves[0].median() - Fraction(step * (steps - 1), 2)
+    anchor = 0 if steps % 5 == 0 else curve.median() - Fraction(step * (steps - 1), 2)
     return simplest(low - (low - anchor) % (steps * step))
 
 

@@ -26,7 +26,8 @@ _METADATA: dict[str, dict[str, None]] = {
 # The Okabe-Ito colours, which stay distinct with colour blindness. Dashes serve in grey print.
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 _DASHES = ("-", "--", "-.", ":")
-_MOST_MARKERS = 40
+_MOST_MARKERS = 60
+_MOST_SEPARATE_BARS = 50
 _MOST_LEGEND_ROWS = 12
 
 
@@ -126,7 +127,9 @@ def _figure(plot: Plot) -> "Figure":
 def _draw(axes: "Axes", line: Line, number: int, plot: Plot) -> None:
     colour = _COLOURS[number % len(_COLOURS)]
     if plot.bar_width:
-        axes.bar(line.xs, line.ys, 0.85 * plot.bar_width, color=colour, edgecolor=colour, lw=0.6)
+        width = plot.bar_width * (0.85 if len(line.xs) <= _MOST_SEPARATE_BARS else 1)
+        # The edge keeps a bar in sight when outcomes are far apart.
+        axes.bar(line.xs, line.ys, width, color=colour, edgecolor=colour, lw=0.6)
         return
     axes.plot(
         line.xs,

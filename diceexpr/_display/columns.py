@@ -9,7 +9,7 @@ from diceexpr._display.screen import Screen, cells, shortened, wrapped
 
 GAP = "  "
 _NARROWEST_TEXT = 16
-_FIGURE = re.compile(r"[-<>]?[0-9][-+0-9e.,/%]*( to \S+| or more| or less)?|")
+_FIGURE = re.compile(r"[<>]?=?-?[0-9][-+0-9e.,/%]*( to \S+| or more| or less)?|")
 
 
 class _Column(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from diceexpr._display.bins import Bin, binned
+from diceexpr._display.bins import binned
 from diceexpr._display.columns import GAP, column_lines
 from diceexpr._display.curve import Curve
 from diceexpr._display.screen import Screen, cells
@@ -10,6 +10,7 @@ from diceexpr._display.series import Series, bin_labels, series_of
 
 _LONGEST_BAR = 60
 _SHORTEST_BAR = 4
+_SHORT_NUMBER = 8
 _CHANCE_WIDTH = len("1.2e-345%")
 
 
@@ -19,13 +20,10 @@ def histogram_lines(
     """Yield the header, which names the outcomes and then each curve, and at most `rows` rows."""
     bins = binned(curves, rows)
     series = [series_of(curve, bins, view) for curve in curves]
-    yield from bar_lines(header, _fitting_labels(bins, view, screen), series, screen)
-
-
-def _fitting_labels(bins: Sequence[Bin], view: str, screen: Screen) -> list[str]:
-    labels = bin_labels(bins, view)
-    room = screen.width - len(GAP) - _CHANCE_WIDTH
-    return labels if max(map(len, labels)) <= room else bin_labels(bins, view, longest=8)
+    labels = bin_labels(curves, bins, view)
+    if max(map(len, labels)) + len(GAP) + _CHANCE_WIDTH > screen.width:
+        labels = bin_labels(curves, bins, view, _SHORT_NUMBER)
+    return bar_lines(header, labels, series, screen)
 
 
 def bar_lines(

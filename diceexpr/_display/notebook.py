@@ -22,7 +22,7 @@ _BAR_COLOUR = "#0072B2"
 def distribution_html(table: Distribution) -> str:
     curve = Curve(table)
     bins = binned([curve], _ROWS)
-    labels = bin_labels(bins, "exactly")
+    labels = bin_labels([curve], bins, "exactly")
     if is_test(table):
         labels = ["true" if bin.low else "false" for bin in bins]
     exactly, at_least = (series_of(curve, bins, view) for view in ("exactly", "at-least"))

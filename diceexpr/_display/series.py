@@ -23,10 +23,19 @@ def series_of(curve: Curve, bins: Sequence[Bin], view: str) -> Series:
     )
 
 
-def bin_labels(bins: Sequence[Bin], view: str, longest: int = LONGEST) -> list[str]:
+def bin_labels(
+    curves: Sequence[Curve], bins: Sequence[Bin], view: str, longest: int = LONGEST
+) -> list[str]:
     """Name each row by its outcomes, or in a cumulative view by the one that its chance is of."""
     ends = sorted({end for bin in bins for end in bin})
     names = dict(zip(ends, outcome_labels(ends, longest), strict=True))
     if view != "exactly":
         return [names[low if view == "at-least" else high] for low, high in bins]
-    return [names[low] if low == high else f"{names[low]}..{names[high]}" for low, high in bins]
+    labels = [names[low] if low == high else f"{names[low]}..{names[high]}" for low, high in bins]
+    # Where a cut table stops says nothing about the roll, so leave that end open.
+    true_figures = [curve.table._moments for curve in curves if curve.table.truncated]
+    if len(bins) > 1 and any(moments.min is None for moments in true_figures):
+        labels[0] = f"<={names[bins[0].high]}"
+    if len(bins) > 1 and any(moments.max is None for moments in true_figures):
+        labels[-1] = f">={names[bins[-1].low]}"
+    return labels

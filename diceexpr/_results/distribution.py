@@ -1,6 +1,7 @@
 """The exact table of a roll."""
 
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cached_property
@@ -57,12 +58,26 @@ class Distribution:
 
     @cached_property
     def mean(self) -> Fraction:
-        return ratio(sum(map(mul, self._values, self._counts.values())), self.total)
+        return ratio(self._weighted_sum(squared=False), self.total)
 
     @cached_property
     def variance(self) -> Fraction:
-        squares = sum(value * value * count for value, count in self._counts.items())
-        return ratio(squares, self.total) - self.mean**2
+        return ratio(self._weighted_sum(squared=True), self.total) - self.mean**2
+
+    def _weighted_sum(self, *, squared: bool) -> Exact:
+        """Add up each outcome, or its square, times its count, with no fraction to cancel for each row."""
+        if set(map(type, self._values)) == {int}:
+            powers = map(mul, self._values, self._values) if squared else self._values
+            return sum(map(mul, powers, self._counts.values()))
+        power = 2 if squared else 1
+        by_denominator: defaultdict[int, int] = defaultdict(int)
+        for value, count in self._counts.items():
+            by_denominator[value.denominator] += value.numerator**power * count
+        terms = [ratio(top, bottom**power) for bottom, top in by_denominator.items()]
+        # Adding in pairs keeps the common denominators small until the last few steps.
+        while len(terms) > 1:
+            terms = [sum(terms[at : at + 2], Fraction(0)) for at in range(0, len(terms), 2)]
+        return terms[0]
 
     def probability(self, value: Exact) -> Fraction:
         """Return the chance of exactly this outcome."""

@@ -1,0 +1,87 @@
+import sys
+from xml.etree import ElementTree
+
+import pytest
+
+import diceexpr as dx
+from diceexpr._display.chart import save_chart, save_sweep_chart
+from diceexpr._display.plots import sweep_plot, table_plot
+
+
+def series(*texts):
+    return [(text, dx.distribution(text)) for text in texts]
+
+
+def texts_in(path):
+    return {node.text for node in ElementTree.parse(path).findall(".//{*}text")}
+
+
+@pytest.mark.parametrize(("name", "signature"), [("a.PNG", b"\x89PNG"), ("a.pdf", b"%PDF")])
+def test_the_suffix_picks_the_format(tmp_path, name, signature):
+    save_chart(tmp_path / name, series("2d6"))
+    assert (tmp_path / name).read_bytes().startswith(signature)
+
+
+@pytest.mark.filterwarnings("error")
+def test_labels_are_kept_as_literal_text(tmp_path):
+    labels = [r"1d6[$\nonsense^$ <火>]", "_1d8"]
+    tables = [dx.distribution("1d6"), dx.distribution("1d8")]
+    save_chart(tmp_path / "a.svg", list(zip(labels, tables, strict=True)), view="at-least")
+    assert {*labels, "Outcome", "Chance of at least this (%)"} <= texts_in(tmp_path / "a.svg")
+
+
+def test_a_sweep_is_drawn_against_its_parameter(tmp_path):
+    rows = [({"ac": ac}, dx.distribution(f"1d20 >= {ac}")) for ac in (11, 16)]
+    assert sweep_plot(rows, []).lines == [("", [11, 16], [50, 25])]
+    save_sweep_chart(tmp_path / "a.svg", rows, names=["1d20 >= ac"])
+    assert {"1d20 >= ac", "ac", "Chance (%)"} <= texts_in(tmp_path / "a.svg")
+
+
+def test_a_second_parameter_gives_more_lines():
+    rows = [({"n": n, "k": k}, dx.distribution(f"{n}d{k}")) for n in (1, 2) for k in (3, 5, 7)]
+    assert sweep_plot(rows, []).lines == [
+        ("n=1", [3, 5, 7], [2, 3, 4]),
+        ("n=2", [3, 5, 7], [4, 6, 8]),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("view", "heights"),
+    [("exactly", [25, 50, 25]), ("at-least", [100, 75, 25]), ("at-most", [25, 75, 100])],
+)
+def test_the_view_picks_the_curve(view, heights):
+    assert table_plot(series("2d2"), view).lines == [("2d2", [2, 3, 4], heights)]
+
+
+def test_a_long_table_is_grouped_and_says_so():
+    plot = table_plot(series("100d100"), "exactly")
+    assert len(plot.lines[0].xs) <= 400
+    assert sum(plot.lines[0].ys) == pytest.approx(100, abs=0.01)
+    assert "group" in plot.y_label
+
+
+@pytest.mark.parametrize(
+    ("text", "label", "xs"),
+    [
+        ("1d3*big", "Outcome, in units of 1e400", [1, 2, 3]),
+        ("1d3/big", "Outcome, in units of 1e-400", [1, 2, 3]),
+        ("1d3+big", "Outcome, counted from 1e400", [0, 1, 2]),
+    ],
+)
+def test_outcomes_past_a_float_are_moved_or_scaled(text, label, xs):
+    plot = table_plot([(text, dx.distribution(dx.parse(text).bind(big=10**400)))], "exactly")
+    assert (plot.x_label, plot.lines[0].xs) == (label, xs)
+
+
+@pytest.mark.parametrize(
+    ("name", "complaint"), [("a.gif", r"\.png, \.svg or \.pdf"), ("no/a.svg", "Cannot write")]
+)
+def test_a_bad_path_is_refused(tmp_path, name, complaint):
+    with pytest.raises(dx.DiceError, match=complaint):
+        save_chart(tmp_path / name, series("1d2"))
+
+
+def test_without_matplotlib_it_says_how_to_install_it(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    with pytest.raises(dx.DiceError, match=r'pip install "\.\[plot\]"'):
+        save_chart(tmp_path / "a.png", series("1d2"))

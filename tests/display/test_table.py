@@ -1,0 +1,200 @@
+import io
+import subprocess
+import sys
+from fractions import Fraction
+from itertools import pairwise
+from statistics import median
+
+import click
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from rich.cells import cell_len
+
+import diceexpr as dx
+from diceexpr._display.bins import binned
+from diceexpr._display.curve import Curve
+from diceexpr._display.screen import Screen
+from diceexpr._display.summary import moments_lines
+from diceexpr._display.table import table_lines
+
+values = st.one_of(
+    st.integers(-60, 60),
+    st.fractions(-5, 5, max_denominator=12),
+    st.builds(lambda far, near: far * 10**30 + near, st.integers(-2, 2), st.integers(0, 9)),
+)
+weights = st.integers(1, 9) | st.integers(1, 10**6)
+tables = st.dictionaries(values, weights, min_size=1, max_size=40).map(dx.Distribution)
+
+
+def shown(text, screen=None, **options):
+    return list(table_lines(dx.distribution(text), screen or Screen(), **options))
+
+
+def test_layout():
+    assert shown("2d3", Screen(width=44, unicode=False)) == [
+        "2d3",
+        "mean 4   std dev 1.15   range 2 to 6",
+        "median 4   middle 90% 2 to 6",
+        "",
+        "outcome  chance",
+        "      2  11.11% #########",
+        "      3  22.22% ###################",
+        "      4  33.33% ############################",
+        "      5  22.22% ###################",
+        "      6  11.11% #########",
+    ]
+
+
+@pytest.mark.parametrize("width", [40, 80])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "7",
+        "40d6",
+        "100d100",
+        "1d50000",
+        "1d6*1000000000000+1d6",
+        "1d6*100000000000000000000+1d6",
+        f"1{'0' * 400}+1d100",
+        f"1d6*1{'0' * 400}+1d6",
+        "10d10/7",
+        "1/1d500",
+        "1d6!-1d6!",
+        "500d6 == 500",
+        f"3d6[{'火' * 200}]",
+        "+".join(["1d2", *["1"] * 1000]),
+    ],
+    ids=lambda text: f"{text[:22]}({len(text)})",
+)
+def test_anything_fits_one_screen(text, width):
+    table = dx.distribution(text)
+    for view in ("exactly", "at-least", "at-most"):
+        lines = list(table_lines(table, Screen(width), view=view))
+        assert len(lines) <= 40
+        assert max(map(cell_len, lines)) <= width
+        assert not any(" 0%" in line or " 0.00%" in line for line in lines)
+
+
+@settings(derandomize=True, deadline=None, max_examples=120)
+@given(st.lists(tables, min_size=1, max_size=2), st.integers(5, 20))
+def test_bins_share_out_every_outcome_once(tables, rows):
+    curves = [Curve(table) for table in tables]
+    bins = binned(curves, rows)
+    assert len(bins) <= rows
+    assert all(before.high < after.low for before, after in pairwise(bins))
+    assert {end for bin in bins for end in bin} <= {each for one in tables for each in one.counts}
+    for curve in curves:
+        assert sum(curve.ways(*bin, "exactly") for bin in bins) == curve.table.total
+
+
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(st.lists(st.integers(1, 4), min_size=1, max_size=9), st.integers(1, 50))
+def test_quantiles_are_those_of_the_listed_rolls(pattern, repeats):
+    counts = dict(enumerate(pattern * repeats))
+    rolls = [value for value, count in counts.items() for _ in range(count)]
+    curve, spare = Curve(dx.Distribution(counts)), len(rolls) // 20
+    assert curve.median() == median(rolls)
+    assert curve.middle(Fraction(1, 20)) == (rolls[spare], rolls[-1 - spare])
+
+
+def test_rows_hold_equally_many_outcomes_when_totals_skip():
+    assert len({line.split()[1] for line in shown("1d100*7")[-25:]}) == 1
+
+
+def test_one_far_outcome_does_not_squash_the_rest():
+    assert len(shown("if 1d20 == 20 then 1000000000 else 10d10")) > 15
+
+
+@pytest.mark.parametrize(
+    ("view", "chance"),
+    [("at-least", dx.Distribution.at_least), ("at-most", dx.Distribution.at_most)],
+)
+@pytest.mark.parametrize("full", [False, True])
+def test_a_cumulative_row_is_true_of_its_label(view, chance, full):
+    table = dx.distribution("2d50")
+    rows = [line.split() for line in shown("2d50", view=view, full=full)[4:] if "%" in line]
+    assert len(rows) > 15
+    for label, percent, *_ in rows:
+        assert float(percent[:-1]) == pytest.approx(100 * chance(table, int(label)), abs=0.0051)
+
+
+def test_full_lists_exact_counts_past_pythons_digit_limit():
+    table = dx.Distribution({Fraction(1, 3): 1, 2: 10**5000})
+    *_, first, second, total = map(str.split, table_lines(table, Screen(), full=True))
+    assert first == ["1/3", "1e-4998%", "1"]
+    assert second == ["2", ">99.99%", "1" + "0" * 5000]
+    assert total == ["total", "1" + "0" * 4999 + "1"]
+
+
+@pytest.mark.parametrize(
+    ("text", "figures"),
+    [
+        ("2d20kh1 >= 15", "chance 51.00%   51/100   1 in 1.96"),
+        ("let r = 1d20 in r == 20", "chance 5.00%   1/20   1 in 20"),
+        ("500d6 == 500", "chance 8.4e-388%   8.40185e-390   1 in 1.19e389"),
+        ("10d6 > 10", "chance >99.99%   60466175/60466176   fails 1 in 60,466,176"),
+        ("1d6 > 6", "chance 0%   0/1   never"),
+        ("1d6 > 0", "chance 100%   1/1   always"),
+        ("1d6! > 6", "chance 16.67%   0.1666666667   1 in 6"),
+        ("1d2-1", "mean 0.5   std dev 0.5   range 0 to 1   median 0.5   middle 90% 0 to 1"),
+    ],
+)
+def test_a_test_shows_its_chance(text, figures):
+    assert shown(text)[1].startswith(figures)
+
+
+def test_a_cut_table_shows_the_true_figures_and_says_it_was_cut():
+    lines = shown("3d6!")
+    assert lines[1].startswith("mean 12.6   std dev 5.65   range 3 or more")
+    assert lines[-2].split()[0].startswith(">=")
+    assert "tail was cut" in lines[-1]
+    assert " 100% " in shown("3d6!", view="at-least")[4]
+    assert " >99.99% " in shown("3d6!", view="at-most")[-2]
+
+
+def test_what_lies_past_the_cut_is_not_called_impossible():
+    assert shown("1d6! > 1000")[1].startswith("chance <1e-")
+
+
+def test_moments_say_what_is_not_exact():
+    moments = dx.Moments(Fraction(1, 3), Fraction(4), None, 5, exact=False, bounds_exact=False)
+    text = "\n".join(moments_lines("x", moments, Screen()))
+    assert "mean      0.333\n" in text
+    assert all(words in text for words in ("5 or less", "cut tail", "outer bound"))
+
+
+def test_colour_adds_nothing_but_colour():
+    coloured = shown("3d6", Screen(colour=True))
+    assert coloured != shown("3d6")
+    assert list(map(click.unstyle, coloured)) == shown("3d6")
+
+
+def test_without_unicode_labels_are_spelled_out():
+    lines = shown("3d6[火]", Screen(unicode=False))
+    assert lines[0] == r"3d6[\u706b]"
+    assert all(map(str.isascii, lines))
+
+
+class Terminal(io.TextIOWrapper):
+    def isatty(self):
+        return True
+
+
+def test_a_screen_follows_its_stream_and_the_environment(monkeypatch):
+    monkeypatch.setattr("os.environ", {"TERM": "xterm"})
+    terminal = Terminal(io.BytesIO(), "utf-8")
+    assert Screen.of(terminal) == Screen(80, colour=True, unicode=True)
+    assert Screen.of(io.TextIOWrapper(io.BytesIO(), "cp1252")) == Screen(80, False, False)
+    monkeypatch.setattr("os.environ", {"NO_COLOR": "1", "LC_ALL": "C"})
+    assert Screen.of(terminal) == Screen(80, colour=False, unicode=False)
+
+
+def test_a_plain_table_needs_no_slow_import():
+    program = """
+import sys, diceexpr as dx
+from diceexpr._display.table import Screen, table_lines
+list(table_lines(dx.distribution("40d6"), Screen(colour=True)))
+print(*{"rich", "flint", "numpy", "matplotlib"} & set(sys.modules))
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == []
