@@ -49,7 +49,11 @@ class Budget:
         if outcomes > self.limits.outcomes:
             raise exceeded(self.limits, "outcomes")
         self.check_bits(bits)
-        if outcomes * (_BYTES_PER_ROW + bits // 7) > self.limits.memory:
+        self.check_memory(outcomes * (_BYTES_PER_ROW + bits // 7))
+
+    def check_memory(self, size: int) -> None:
+        """Check a number of bytes that is about to be held."""
+        if size > self.limits.memory:
             raise exceeded(self.limits, "memory")
 
     def _restart(self) -> None:

@@ -8,7 +8,7 @@ import diceexpr as dx
 
 Exact = int | Fraction
 
-COMPARISONS: dict[str, Callable[[Exact, Exact], bool]] = {
+COMPARISONS: dict[str, Callable[[Exact | float, Exact | float], bool]] = {
     "==": operator.eq,
     "!=": operator.ne,
     "<": operator.lt,
@@ -23,6 +23,7 @@ OPERATIONS: dict[str, Callable[[Exact, Exact], Exact]] = {
     "//": operator.floordiv,
     "%": operator.mod,
 }
+TRY_MOMENTS = " Or roll it, or try --with moments for the mean, variance and range."
 _FREE_BITS = 512
 
 

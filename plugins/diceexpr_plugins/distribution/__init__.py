@@ -1,0 +1,15 @@
+"""The `distribution` evaluator: the exact number of ways to get every total."""
+
+import diceexpr as dx
+
+
+def distribution(expr: dx.Expr, engine: dx.Engine) -> dx.Distribution:
+    """The exact odds of every outcome."""
+    from diceexpr_plugins.distribution.evaluator import tabulate
+
+    return tabulate(expr, engine)
+
+
+@dx.hookimpl
+def diceexpr_evaluators() -> list[dx.Evaluator]:
+    return [dx.Evaluator("distribution", distribution)]

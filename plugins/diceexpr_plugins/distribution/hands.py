@@ -1,0 +1,97 @@
+"""The score of some ranks of a hand of independent dice: choosing the cheapest method."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import diceexpr as dx
+from diceexpr_plugins._common.arithmetic import Exact
+from diceexpr_plugins.distribution import prices
+from diceexpr_plugins.distribution.highest import (
+    Kinds,
+    hand_bits,
+    highest_of_any,
+    highest_of_fair,
+    ranked_die,
+)
+from diceexpr_plugins.distribution.sums import added, copies, multisets_bound
+from diceexpr_plugins.distribution.sweep import Score, Window, swept
+from diceexpr_plugins.distribution.table import Table
+
+
+def face(value: Exact) -> Exact:
+    """The plain score: a die counts for what it shows."""
+    return value
+
+
+def scored(table: Table, score: Score, budget: dx.Budget) -> Table:
+    return table if score is face else table.mapped(score, budget)
+
+
+def joint(scores: Sequence[Score]) -> Score:
+    return scores[0] if len(scores) == 1 else lambda value: sum(score(value) for score in scores)
+
+
+def hand_score(kinds: Kinds, windows: Sequence[Window], budget: dx.Budget) -> Table:
+    """Return the table of the sum of all the windows' scores."""
+    cut = sum(table.cut * count for table, count in kinds)
+    size = sum(count for _, count in kinds)
+    windows = [window for window in windows if window.ranks]
+    if not windows:
+        return Table.constant(0).with_cut(cut)
+    if all(window.ranks == range(size) for window in windows):
+        score = joint([window.score for window in windows])
+        return added([copies(scored(t, score, budget), n, budget) for t, n in kinds], budget)
+    budget.check_bits(hand_bits(kinds))
+    if len(windows) == 1 and (ordered := _as_faces(kinds, windows[0], size, budget)):
+        return _ranks_sum(*ordered, size, budget).with_cut(cut)
+    if size - min(w.ranks.start for w in windows) < max(w.ranks.stop for w in windows):
+        kinds = _mirrored(kinds)
+        windows = [Window(_of_negative(score), _from_below(r, size)) for score, r in windows]
+    return swept(kinds, windows, budget).with_cut(cut)
+
+
+def _as_faces(
+    kinds: Kinds, window: Window, size: int, budget: dx.Budget
+) -> tuple[Kinds, range] | None:
+    """Put the scores on the dice themselves, if that keeps their order or just reverses it."""
+    if window.score is face:
+        return kinds, window.ranks
+    scored_kinds = [(table.mapped(window.score, budget), count) for table, count in kinds]
+    faces = sorted({value for table, _ in kinds for value in table.values})
+    changes = {a < b for a, b in pairwise(map(window.score, faces)) if a != b}
+    if len(changes) == 2:
+        return None
+    return scored_kinds, _from_below(window.ranks, size) if False in changes else window.ranks
+
+
+def _ranks_sum(kinds: Kinds, ranks: range, size: int, budget: dx.Budget) -> Table:
+    if size - ranks.start < ranks.stop or (ranks.stop == size and ranks.start):
+        return _ranks_sum(_mirrored(kinds), _from_below(ranks, size), size, budget).mirrored()
+    if ranks.stop - ranks.start == 1:
+        return ranked_die(kinds, ranks.start, budget)
+    (table, dice), keep = max(kinds, key=lambda kind: len(kind[0])), ranks.stop - ranks.start
+    bits, outcomes = hand_bits(kinds), multisets_bound(len(table), keep)
+    length = keep * (table.span // table.step) + 1 if table.step else outcomes
+    budget.check_table(keep * (len(table) - 1) + 1 if len(kinds) == 1 else 1, bits)
+    steps = len(table) * min(ranks.stop, dice) ** 2 // 2
+    by_sweep = steps * prices.sparse_terms(min(length, outcomes) // 4, bits)
+    if len(kinds) == 1 and ranks.start == 0 and table.step:
+        if table.is_fair:
+            return highest_of_fair(table, table.step, dice, keep, budget)
+        if prices.polynomial(length, bits) * len(table) // 2 < by_sweep:
+            return highest_of_any(table, table.step, dice, keep, budget)
+    if len(kinds) == 1:
+        prices.foresee(by_sweep, budget)
+    return swept(kinds, [Window(face, ranks)], budget)
+
+
+def _mirrored(kinds: Kinds) -> Kinds:
+    return [(table.mirrored(), count) for table, count in kinds]
+
+
+def _from_below(ranks: range, size: int) -> range:
+    return range(size - ranks.stop, size - ranks.start)
+
+
+def _of_negative(score: Score) -> Score:
+    return lambda value: score(-value)

@@ -1,0 +1,120 @@
+"""The highest dice of a hand, by conditioning on a threshold rather than listing rolls."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from math import prod
+
+import diceexpr as dx
+from diceexpr_plugins._common.arithmetic import Exact
+from diceexpr_plugins.distribution import prices
+from diceexpr_plugins.distribution.polynomials import dense, dense_counts, laid_out, on_grid
+from diceexpr_plugins.distribution.recurrences import binomial_terms
+from diceexpr_plugins.distribution.table import Table
+
+Kinds = Sequence[tuple[Table, int]]
+"""Independent dice: each table, and how many dice have it."""
+
+
+def hand_bits(kinds: Kinds) -> int:
+    return sum(prices.power_bits(table.total, count) for table, count in kinds)
+
+
+def hand_total(kinds: Kinds) -> int:
+    return prod(table.total**count for table, count in kinds)
+
+
+def ranked_die(kinds: Kinds, rank: int, budget: dx.Budget) -> Table:
+    """Return the table of the die with `rank` dice above it.
+
+    It is at most v when no more than `rank` dice are above v, which is a binomial sum.
+    """
+    bits = hand_bits(kinds)
+    steps: dict[Exact, list[tuple[int, int]]] = {}
+    budget.spend(sum(prices.sorting(len(t), t.value_bits, whole=t.whole) for t, _ in kinds))
+    for kind, (table, _) in enumerate(kinds):
+        for value, ways in table:
+            steps.setdefault(value, []).append((kind, ways))
+    budget.check_table(len(steps), bits)
+    terms = len(steps) * len(kinds) * (rank + 1)
+    products = len(steps) * (len(kinds) + (len(kinds) - 1) * rank * rank // 2)
+    budget.spend(3 * terms + prices.products(terms, bits, 100))
+    budget.spend(prices.products(products, bits // 2, bits // 2))
+    at_most = [0] * len(kinds)
+    values, counts, reached = [], [], 0
+    for value in sorted(steps):
+        for kind, ways in steps[value]:
+            at_most[kind] += ways
+        above = [1]
+        for (table, count), low in zip(kinds, at_most, strict=True):
+            above = _product(above, binomial_terms(count, low, table.total - low, rank + 1), rank)
+        if (so_far := sum(above)) > reached:
+            values.append(value)
+            counts.append(so_far - reached)
+            reached = so_far
+    return Table(values, counts, reached)
+
+
+def _product(left: list[int], right: list[int], degree: int) -> list[int]:
+    if left == [1]:
+        return right
+    result = [0] * min(len(left) + len(right) - 1, degree + 1)
+    for shift, factor in enumerate(left):
+        for power, ways in enumerate(right[: len(result) - shift], shift):
+            result[power] += factor * ways
+    return result
+
+
+def _threshold_weights(dice: int, keep: int, below: int, at: int) -> list[int]:
+    """Return W[j]: the ways for the lowest kept die to be at a threshold, with j dice above it.
+
+    With d dropped dice, W[j] = C(dice, j) G(dice-j), where G(r) counts the ways for r dice to be
+    at most the threshold with at most d below it: G(r+1) = (below+at) G(r) - C(r,d) below^(d+1)
+    at^(r-d).
+    """
+    dropped = dice - keep
+    ways, excess = (below + at) ** dropped, below ** (dropped + 1)
+    rest = []
+    for others in range(dropped, dice):
+        ways = (below + at) * ways - excess
+        excess = excess * (at * (others + 1)) // (others + 1 - dropped)
+        rest.append(ways)
+    return [c * g for c, g in zip(binomial_terms(dice, 1, 1, keep), reversed(rest), strict=True)]
+
+
+def highest_of_fair(table: Table, step: Exact, dice: int, keep: int, budget: dx.Budget) -> Table:
+    """Sum the highest of fair dice: over thresholds t, x^(t keep) sum_j W[j] A^j.
+
+    With a faces above t, A = x(1-x^a)/(1-x). Expand the numerators by the binomial theorem, and
+    do Horner's rule in 1/(1-x), which is a running sum, for all thresholds at once.
+    """
+    sides, bits = len(table), prices.power_bits(table.total, dice)
+    length = (sides - 1) * keep + 1
+    budget.check_table(length * 2, bits)
+    budget.spend(prices.products(length * keep // 3, bits, 0))
+    budget.spend(prices.products(length * keep // 2, bits, keep // 2))
+    budget.spend(sides * 5 + prices.products(length * 4, bits, keep))
+    weights = [_threshold_weights(dice, keep, below, 1) for below in range(sides)]
+    counts = [0] * length
+    for above in reversed(range(keep)):
+        counts = list(accumulate(counts))
+        signed = binomial_terms(above, 1, -1, above + 1)
+        for threshold in range(sides - (above > 0)):
+            weight, gap = weights[threshold][above], max(sides - 1 - threshold, 1)
+            powers = range(threshold * keep + above, length, gap)
+            for power, binomial in zip(powers, signed, strict=False):
+                counts[power] += weight * binomial
+    return on_grid(counts, table.values[0] * keep, step, table.total**dice, 0)
+
+
+def highest_of_any(table: Table, step: Exact, dice: int, keep: int, budget: dx.Budget) -> Table:
+    """Sum the highest of like dice, as `highest_of_fair`, with a composition for each threshold."""
+    length, bits = keep * (table.span // step) + 1, prices.power_bits(table.total, dice)
+    prices.pay_polynomial(length, bits, budget, rounds=len(table) // 2 + 1)
+    faces = laid_out(table, table.values[0], step)
+    result, below = dense([]), 0
+    for threshold, ways in enumerate(faces):
+        if ways:
+            outer = dense(_threshold_weights(dice, keep, below, ways))
+            result += outer(dense([0, *faces[threshold + 1 :]])).left_shift(threshold * keep)
+            below += ways
+    return on_grid(dense_counts(result), table.values[0] * keep, step, table.total**dice, 0)

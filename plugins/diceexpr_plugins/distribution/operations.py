@@ -1,0 +1,140 @@
+"""Arithmetic, tests and functions of independent tables."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from itertools import accumulate, product
+from math import prod
+
+import diceexpr as dx
+from diceexpr_plugins._common.arithmetic import (
+    COMPARISONS,
+    OPERATIONS,
+    Exact,
+    bits_in,
+    operation_units,
+    simplest,
+)
+from diceexpr_plugins.distribution import prices
+from diceexpr_plugins.distribution.table import Table
+
+_PROBES_PER_UNIT = 20
+
+
+def shifted(table: Table, offset: Exact, budget: dx.Budget) -> Table:
+    values = table.values
+    if not offset:
+        return table
+    if isinstance(values, range) and isinstance(offset, int):
+        budget.check_table(len(table), bits_in(offset))
+        values = range(values.start + offset, values.stop + offset, values.step)
+    else:
+        _pay_values("+", table, offset, budget)
+        values = [simplest(value + offset) for value in values]
+    return Table(values, table.counts, table.total, table.cut)
+
+
+def scaled(table: Table, factor: Exact, budget: dx.Budget) -> Table:
+    if not factor:
+        return Table((0,), (table.total,), table.total, table.cut)
+    if factor < 0:
+        table, factor = table.mirrored(), -factor
+    values = table.values
+    _pay_values("*", table, factor, budget)
+    if isinstance(values, range) and isinstance(factor, int):
+        values = range(values.start * factor, values.stop * factor, values.step * factor)
+    else:
+        values = [simplest(value * factor) for value in values]
+    return Table(values, table.counts, table.total, table.cut)
+
+
+def _pay_values(symbol: str, table: Table, operand: Exact, budget: dx.Budget) -> None:
+    left, right = table.value_bits, bits_in(operand)
+    budget.check_table(len(table), left + right - 1)
+    whole = table.whole and isinstance(operand, int)
+    budget.spend(len(table) * operation_units(symbol, left, right, whole=whole) // (1 + 3 * whole))
+
+
+def pay_crowding(table: Table, budget: dx.Budget) -> None:
+    """Pay for the hash collisions of a table's values, before they go into any dict."""
+    budget.spend(len(table) * (table.crowding - 1) // _PROBES_PER_UNIT)
+
+
+def pairs_price(symbol: str, left: Table, right: Table) -> int:
+    """Price `combined`."""
+    pairs = len(left) * len(right)
+    whole = left.whole and right.whole
+    each = operation_units(symbol, left.value_bits, right.value_bits, whole=whole) - 1
+    each += 0 if whole and symbol != "/" else prices.row(0, whole=False)
+    each += left.crowding * right.crowding // _PROBES_PER_UNIT
+    return pairs * each + pairs // 6 + prices.products(pairs, left.bits, right.bits)
+
+
+def combined(symbol: str, left: Table, right: Table, budget: dx.Budget) -> Table:
+    """Apply `+ * / // %` to every pair of values."""
+    budget.spend(pairs_price(symbol, left, right))
+    operation = OPERATIONS[symbol]
+    value_bits = left.value_bits + right.value_bits - 1
+    if symbol == "+" and left.whole and right.whole:
+        value_bits = max(left.value_bits, right.value_bits)
+    budget.check_table(max(len(left), len(right)), value_bits)
+    counts: dict[Exact, int] = {}
+    for second, second_ways in right:
+        for first, first_ways in left:
+            value = operation(first, second)
+            counts[value] = counts.get(value, 0) + first_ways * second_ways
+        budget.check_table(len(counts), max(left.bits + right.bits, value_bits))
+    return Table.counted(counts, left.cut + right.cut, budget)
+
+
+def compared(symbol: str, left: Table, right: Table, budget: dx.Budget) -> Table:
+    """Test one table against another in linear time, with running totals."""
+    if len(left) > len(right):
+        flipped = symbol.translate(str.maketrans("<>", "><"))
+        return compared(flipped, right, left, budget)
+    whole = left.whole and right.whole
+    budget.spend(prices.sorting(len(left), left.value_bits + right.value_bits, whole=whole))
+    budget.spend(prices.products(2 * len(left), left.bits, right.bits))
+    budget.spend(prices.products(len(right), right.bits, 0))
+    below = [0, *accumulate(right.counts)]
+    greater = equal = 0
+    for value, ways in left:
+        place = bisect_left(right.values, value)
+        greater += ways * below[place]
+        if place < len(right) and right.values[place] == value:
+            equal += ways * right.counts[place]
+    total = left.total * right.total
+    holds = COMPARISONS[symbol]
+    passes = greater * holds(1, 0) + equal * holds(0, 0) + (total - greater - equal) * holds(0, 1)
+    return verdict(passes, total, left.cut + right.cut)
+
+
+def verdict(passes: int, total: int, cut: Exact) -> Table:
+    """Return the table of a test."""
+    if 0 < passes < total:
+        return Table(range(2), (total - passes, passes), total, cut)
+    return Table((int(passes > 0),), (total,), total, cut)
+
+
+def truth(table: Table) -> Table:
+    """Return the table of `value != 0`."""
+    place = bisect_left(table.values, 0)
+    zeros = table.counts[place] if place < len(table) and table.values[place] == 0 else 0
+    return verdict(table.total - zeros, table.total, table.cut)
+
+
+def applied(function: Callable[..., Exact], tables: Sequence[Table], budget: dx.Budget) -> Table:
+    """Call a function, which pays for itself, on every combination of values."""
+    calls, bits = prod(map(len, tables)), sum(table.bits for table in tables)
+    budget.check_bits(bits)
+    prices.foresee(4 * calls, budget)
+    budget.spend(
+        prices.products(calls * len(tables), bits, bits - max([0, *(t.bits for t in tables)]))
+    )
+    counts: dict[Exact, int] = {}
+    arguments = product(*(table.values for table in tables))
+    for values, ways in zip(arguments, product(*(table.counts for table in tables)), strict=True):
+        value = function(*values)
+        if value not in counts:
+            budget.check_table(len(counts) + 1, bits + bits_in(value))
+        counts[value] = counts.get(value, 0) + prod(ways)
+    return Table.counted(counts, sum(table.cut for table in tables), budget)

@@ -1,0 +1,224 @@
+"""Random pools of dice, kept in the form they were written until something is asked of them."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+import diceexpr as dx
+from diceexpr_plugins._common.arithmetic import Exact
+from diceexpr_plugins._common.chains import window
+from diceexpr_plugins.distribution import prices
+from diceexpr_plugins.distribution.explosions import Explosion
+from diceexpr_plugins.distribution.hands import hand_score, joint, scored
+from diceexpr_plugins.distribution.sums import added, random_copies
+from diceexpr_plugins.distribution.sweep import Score, Window
+from diceexpr_plugins.distribution.table import Table, in_whole_weights, mix
+
+Hand = Counter[Table]
+"""Independent dice: how many have each table."""
+Hands = tuple[list[tuple[Fraction, Hand]], Exact]
+"""The hands that a pool can be, each with its chance; and the cut of those chances."""
+
+_Case = tuple[tuple[tuple[Table, int], ...], tuple[Window, ...]]
+_UNITS_PER_HAND = 25
+
+
+class Reading(NamedTuple):
+    """Add up `score(face)` for the dice that the selections leave."""
+
+    score: Score
+    selections: tuple[dx.Select, ...] = ()
+
+
+class Pool(ABC):
+    @abstractmethod
+    def mapped(self, change: Score, budget: dx.Budget) -> "Pool":
+        """Change each die by a function that keeps dice in order."""
+
+    @abstractmethod
+    def total(self, score: Score, budget: dx.Budget) -> Table:
+        """Return the table of the sum of every die's score."""
+
+    @abstractmethod
+    def hands(self, budget: dx.Budget) -> Hands: ...
+
+    @abstractmethod
+    def tables(self) -> Iterator[Table]:
+        """Yield tables that between them hold every face."""
+
+    @abstractmethod
+    def sizes(self) -> tuple[int, int]:
+        """Return the fewest dice, and a bound on the most that any table of this pool counts."""
+
+    def read(self, readings: Sequence[Reading], budget: dx.Budget) -> Table:
+        """Return the table of the sum of several readings of one roll."""
+        if not any(reading.selections for reading in readings):
+            return self.total(joint([reading.score for reading in readings]), budget)
+        hands, cut = self.hands(budget)
+        chances: dict[_Case, Exact] = {}
+        for chance, hand in hands:
+            budget.spend(_UNITS_PER_HAND + sum(len(reading.selections) for reading in readings))
+            case = _trimmed(hand, readings)
+            chances[case] = chances.get(case, 0) + chance
+        tables = (hand_score(kinds, windows, budget) for kinds, windows in chances)
+        return mix(zip(in_whole_weights([*chances.values()]), tables, strict=True), cut, budget)
+
+
+def _trimmed(hand: Hand, readings: Sequence[Reading]) -> _Case:
+    """Leave out like dice that no reading reaches, so that more hands are the same case."""
+    size = hand.total()
+    ranks = [window(size, reading.selections) for reading in readings]
+    from_top = max(each.stop for each in ranks)
+    from_bottom = size - min(each.start for each in ranks)
+    reach = min(from_top, from_bottom)
+    kinds = [(table, min(n, reach) if len(table) == 1 else n) for table, n in hand.items()]
+    shift = size - sum(count for _, count in kinds) if from_bottom < from_top else 0
+    windows = (
+        Window(reading.score, range(each.start - shift, each.stop - shift))
+        for reading, each in zip(readings, ranks, strict=True)
+    )
+    return tuple(kind for kind in kinds if kind[1]), tuple(windows)
+
+
+@dataclass
+class Copies(Pool):
+    """A number of like dice."""
+
+    count: Table
+    die: Table
+
+    def mapped(self, change: Score, budget: dx.Budget) -> Pool:
+        return Copies(self.count, self.die.mapped(change, budget))
+
+    def total(self, score: Score, budget: dx.Budget) -> Table:
+        return random_copies(scored(self.die, score, budget), self.count, budget)
+
+    def hands(self, budget: dx.Budget) -> Hands:
+        hands = [(chance, Hand({self.die: n})) for n, chance in _chances(self.count, budget)]
+        return hands, self.count.cut
+
+    def tables(self) -> Iterator[Table]:
+        yield self.die
+
+    def sizes(self) -> tuple[int, int]:
+        return int(self.count.values[0]), int(self.count.values[-1])
+
+
+@dataclass
+class Chains(Pool):
+    """A number of like dice whose explosions add dice to the pool."""
+
+    count: Table
+    explosion: Explosion
+    tolerance: Fraction
+
+    @cached_property
+    def _each_tolerance(self) -> Fraction:
+        return self.tolerance / max(self.count.values[-1], 1)
+
+    def mapped(self, change: Score, budget: dx.Budget) -> Pool:
+        return Chains(self.count, self.explosion.scored(change, budget), self.tolerance)
+
+    def total(self, score: Score, budget: dx.Budget) -> Table:
+        chain = self.explosion.scored(score, budget).total(self._each_tolerance, budget)
+        return random_copies(chain, self.count, budget)
+
+    def hands(self, budget: dx.Budget) -> Hands:
+        hands: list[tuple[Fraction, Hand]] = []
+        cut = self.count.cut
+        for chains, chance in _chances(self.count, budget):
+            shapes, lost = self.explosion.shapes(chains, self.tolerance, budget)
+            cut += chance * lost
+            budget.check_table(len(hands) + len(shapes), 3000)
+            for shape, share in shapes:
+                hand = Hand()
+                for table, count in zip(self.explosion.links, shape, strict=True):
+                    hand[table] += count
+                hands.append((chance * share, hand))
+        return hands, cut
+
+    def tables(self) -> Iterator[Table]:
+        return iter(self.explosion.links)
+
+    def sizes(self) -> tuple[int, int]:
+        extras = self.explosion.extras(self._each_tolerance)
+        fewest = 1 if self.explosion.first < 1 else 2 if self.explosion.again < 1 else 1 + extras
+        # `hands` cuts the whole pool at once, a little later than `total` cuts one chain.
+        return int(self.count.values[0]) * fewest, int(self.count.values[-1]) * (2 * extras + 2)
+
+
+@dataclass
+class Joined(Pool):
+    """All the dice of independent pools."""
+
+    members: Sequence[Pool]
+
+    def mapped(self, change: Score, budget: dx.Budget) -> Pool:
+        return Joined([member.mapped(change, budget) for member in self.members])
+
+    def total(self, score: Score, budget: dx.Budget) -> Table:
+        return added([member.total(score, budget) for member in self.members], budget)
+
+    def hands(self, budget: dx.Budget) -> Hands:
+        hands = [(Fraction(1), Hand())]
+        cut: Exact = 0
+        for member in self.members:
+            more, lost = member.hands(budget)
+            pairs, kinds = len(hands) * len(more), len(hands[0][1]) + len(more[0][1])
+            budget.check_table(pairs, 3000 + 400 * kinds)
+            budget.spend(pairs * (_UNITS_PER_HAND + kinds))
+            hands = [(a * b, first + second) for a, first in hands for b, second in more]
+            cut += lost
+        return hands, cut
+
+    def tables(self) -> Iterator[Table]:
+        return (table for member in self.members for table in member.tables())
+
+    def sizes(self) -> tuple[int, int]:
+        sizes = [member.sizes() for member in self.members]
+        return sum(fewest for fewest, _ in sizes), sum(most for _, most in sizes)
+
+
+@dataclass
+class Either(Pool):
+    """One of several pools, by weight."""
+
+    cases: Sequence[tuple[int, Pool]]
+    cut: Exact
+
+    def mapped(self, change: Score, budget: dx.Budget) -> Pool:
+        return Either([(w, pool.mapped(change, budget)) for w, pool in self.cases], self.cut)
+
+    def total(self, score: Score, budget: dx.Budget) -> Table:
+        return self.read([Reading(score)], budget)
+
+    def read(self, readings: Sequence[Reading], budget: dx.Budget) -> Table:
+        return mix(((w, pool.read(readings, budget)) for w, pool in self.cases), self.cut, budget)
+
+    def hands(self, budget: dx.Budget) -> Hands:
+        total = sum(weight for weight, _ in self.cases)
+        hands: list[tuple[Fraction, Hand]] = []
+        worst: Exact = 0
+        for weight, pool in self.cases:
+            more, lost = pool.hands(budget)
+            budget.check_table(len(hands) + len(more), 3000)
+            budget.spend(len(more) * prices.row(total.bit_length(), whole=False))
+            hands += [(chance * weight / total, hand) for chance, hand in more]
+            worst = max(worst, lost)
+        return hands, self.cut + worst
+
+    def tables(self) -> Iterator[Table]:
+        return (table for _, pool in self.cases for table in pool.tables())
+
+    def sizes(self) -> tuple[int, int]:
+        sizes = [pool.sizes() for _, pool in self.cases]
+        return min(fewest for fewest, _ in sizes), max(most for _, most in sizes)
+
+
+def _chances(count: Table, budget: dx.Budget) -> list[tuple[int, Fraction]]:
+    budget.spend(len(count) * (_UNITS_PER_HAND + prices.row(count.bits, whole=False)))
+    return [(int(value), Fraction(ways, count.total)) for value, ways in count]

@@ -1,0 +1,53 @@
+"""What the steps of building a table cost, in units of work: about a microsecond each."""
+
+from math import log2
+
+import diceexpr as dx
+
+# FLINT's products hold several copies of their answer while they run.
+_WORKSPACE_COPIES = 6
+
+
+def foresee(units: int, budget: dx.Budget) -> None:
+    """Refuse at once work that will be charged step by step, if it cannot all be paid for."""
+    if units > budget.work_left:
+        budget.spend(units)
+
+
+def power_bits(base: int, exponent: int) -> int:
+    """Return about how many bits `base**exponent` has, without computing it."""
+    return exponent * int(log2(base) * 1024 + 0.5) // 1024 + 1
+
+
+def row(bits: int, *, whole: bool) -> int:
+    """Price computing one value, and filing it in a dict."""
+    return 1 + (bits >> 12) if whole else 8 + (bits >> 8) ** 2
+
+
+def sorting(rows: int, bits: int, *, whole: bool) -> int:
+    return 5 + rows * (
+        1 + (bits >> 12) if whole else 4 + rows.bit_length() * (1 + (bits >> 9) ** 2)
+    )
+
+
+def products(count: int, left_bits: int, right_bits: int) -> int:
+    """Price multiplying Python integers and adding up the results."""
+    long, short = max(left_bits, right_bits), min(left_bits, right_bits)
+    karatsuba = min(short, 24 * int(short**0.585) + 500)
+    return count * (130_000 + long * (karatsuba + 120)) // 600_000
+
+
+def polynomial(length: int, bits: int) -> int:
+    """Price one FLINT product, power or composition, read out, by the size of its answer."""
+    return 30 + length * (100 + bits) // 130
+
+
+def pay_polynomial(length: int, bits: int, budget: dx.Budget, *, rounds: int = 1) -> None:
+    budget.check_table(length, bits)
+    budget.check_memory(length * (bits + 64) // 8 * _WORKSPACE_COPIES)
+    budget.spend(polynomial(length, bits) * rounds)
+
+
+def sparse_terms(terms: int, bits: int) -> int:
+    """Price scaling a sparse FLINT polynomial and adding it to another."""
+    return 10 + terms * (500 + bits) // 6000

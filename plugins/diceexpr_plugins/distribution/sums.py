@@ -1,0 +1,189 @@
+"""Sums of independent tables: unlike ones, copies of one, and a random number of copies."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from math import comb, prod
+
+import diceexpr as dx
+from diceexpr_plugins._common.arithmetic import Exact, bits_in, calculate
+from diceexpr_plugins.distribution import prices
+from diceexpr_plugins.distribution.operations import combined, pairs_price, shifted
+from diceexpr_plugins.distribution.polynomials import (
+    dense,
+    dense_counts,
+    grid,
+    laid_out,
+    on_grid,
+    sparse_ring,
+    sparse_table,
+)
+from diceexpr_plugins.distribution.recurrences import binomial_terms, fair_sum
+from diceexpr_plugins.distribution.table import Table, common_step, mix
+
+# Work too small to be worth loading FLINT for.
+_TRIFLE = 150
+# A grid with this many points for each possible outcome is better held sparsely.
+_EMPTIEST_GRID = 4
+
+
+def added(tables: Sequence[Table], budget: dx.Budget) -> Table:
+    """Return the table of a sum."""
+    offset: Exact = 0
+    varying = []
+    for table in tables:
+        if len(table) == 1:
+            offset = calculate("+", offset, table.values[0], budget)
+        else:
+            varying.append(table)
+    varying.sort(key=lambda table: table.step or 0)
+    total = _convolved(varying, budget) if varying else Table.constant(0)
+    return shifted(total, offset, budget).with_cut(sum(table.cut for table in tables))
+
+
+def _convolved(tables: Sequence[Table], budget: dx.Budget) -> Table:
+    """Multiply on one grid if that is cheaper; otherwise halve, and add every pair of values."""
+    if len(tables) == 1:
+        return tables[0]
+    bits = sum(table.bits for table in tables)
+    budget.check_table(sum(len(table) - 1 for table in tables) + 1, bits)
+    if step := common_step(table.step for table in tables):
+        length = sum(table.span // step for table in tables) + 1
+        if len(tables) == 2:
+            by_pairs = pairs_price("+", *tables)
+            on_one_grid = by_pairs > max(prices.polynomial(length, bits), _TRIFLE)
+        else:
+            most_outcomes = 1 << min(sum(len(table).bit_length() for table in tables), 64)
+            on_one_grid = _TRIFLE < length <= most_outcomes and _fills_grid(tables, step)
+        if on_one_grid:
+            return _grid_product(tables, step, length, bits, budget)
+    middle = len(tables) // 2
+    fine, coarse = _convolved(tables[:middle], budget), _convolved(tables[middle:], budget)
+    if (coarse.step or 0) > fine.span:  # No two pairs have the same sum.
+        budget.check_table(len(fine) * len(coarse), bits)
+    return (
+        combined("+", fine, coarse, budget) if len(tables) == 2 else added([fine, coarse], budget)
+    )
+
+
+def _fills_grid(tables: Sequence[Table], step: Exact) -> bool:
+    """Say whether the gaps of each table, finest first, are filled by the sum of those before."""
+    reach = step
+    for table in tables:
+        if table.span > reach * len(table) * _EMPTIEST_GRID:
+            return False
+        reach += table.span
+    return True
+
+
+def _grid_product(
+    tables: Sequence[Table], step: Exact, length: int, bits: int, budget: dx.Budget
+) -> Table:
+    prices.pay_polynomial(length, bits, budget, rounds=1 + (len(tables) > 2))
+    origin = sum(table.values[0] for table in tables)
+    _pay_grid(origin, step, length, budget)
+    factors = [dense(laid_out(table, table.values[0], step)) for table in tables]
+    while len(factors) > 1:  # A balanced tree keeps the large products few.
+        odd = factors[len(factors) & ~1 :]
+        factors = [a * b for a, b in zip(factors[::2], factors[1::2], strict=False)] + odd
+    return on_grid(dense_counts(factors[0]), origin, step, prod(t.total for t in tables), 0)
+
+
+def _pay_grid(origin: Exact, step: Exact, length: int, budget: dx.Budget) -> None:
+    bits = bits_in(origin) + bits_in(step)
+    budget.check_table(length, bits)
+    if origin.denominator > 1 or step.denominator > 1:
+        budget.spend(2 * length * prices.row(bits, whole=False))
+
+
+def copies(table: Table, count: int, budget: dx.Budget) -> Table:
+    """Return the table of the sum of `count` independent copies."""
+    if count <= 1:
+        return table if count else Table.constant(0)
+    origin, step, cut = (
+        calculate("*", table.values[0], count, budget),
+        table.step,
+        table.cut * count,
+    )
+    if len(table) == 1:
+        return Table.constant(origin).with_cut(cut)
+    fewest, bits = count * (len(table) - 1) + 1, prices.power_bits(table.total, count)
+    budget.check_table(fewest, bits)
+    if not step:
+        return _added_in_turn(table, count, budget)
+    length = count * (table.span // step) + 1
+    if length == fewest and (table.is_fair or len(table) == 2):
+        _pay_grid(origin, step, length, budget)
+        budget.spend(prices.products(length * 2, bits, 2 * table.bits + 100))
+        if table.is_fair:
+            counts = fair_sum(count, len(table))
+        else:
+            counts = binomial_terms(count, table.counts[0], table.counts[1], length)
+        return Table(grid(origin, step, length), counts, table.total**count, cut)
+    most = multisets_bound(len(table), count)
+    if length <= most * _EMPTIEST_GRID and length <= budget.limits.outcomes:
+        prices.pay_polynomial(length, bits, budget)
+        _pay_grid(origin, step, length, budget)
+        power = dense(laid_out(table, table.values[0], step)) ** count
+        return on_grid(dense_counts(power), origin, step, table.total**count, cut)
+    if most > budget.limits.outcomes and not _all_sums_differ(table, count):
+        return _added_in_turn(table, count, budget)
+    _pay_grid(origin, step, most, budget)
+    budget.check_table(most, 3 * (bits + length.bit_length()) + 1000)
+    budget.spend(most * 4 + prices.sparse_terms(most * len(table), bits + length.bit_length()))
+    terms = {((value - table.values[0]) // step,): ways for value, ways in table}
+    sparse_power = sparse_ring().from_dict(terms) ** count
+    return sparse_table(sparse_power, origin, step, table.total**count, cut)
+
+
+def multisets_bound(faces: int, dice: int) -> int:
+    """Return how many hands there are, or any huge number if that is too slow to count."""
+    return comb(faces + dice - 1, min(dice, faces - 1, 64))
+
+
+def _all_sums_differ(table: Table, count: int) -> bool:
+    """Say whether each value is so far above the last that a sum shows which dice made it."""
+    heights = [value - table.values[0] for value in table.values]
+    return all(high >= low * count for low, high in pairwise(heights))
+
+
+def _added_in_turn(table: Table, count: int, budget: dx.Budget) -> Table:
+    prices.foresee(count * count * pairs_price("+", table, table) // 4, budget)
+    total = table
+    for _ in range(count - 1):
+        total = added([total, table], budget)
+    return total
+
+
+def random_copies(table: Table, counts: Table, budget: dx.Budget) -> Table:
+    """Return the table of the sum of a random number of copies.
+
+    Its polynomial is that of the count, evaluated at that of the table.
+    """
+    fewest, most = int(counts.values[0]), int(counts.values[-1])
+    cut = counts.cut + most * table.cut
+    if fewest == most:
+        return copies(table, most, budget).with_cut(cut)
+    extra = most - fewest
+    budget.check_table(most * (len(table) - 1) + 1, prices.power_bits(table.total, most))
+    step = common_step([table.step, table.values[0]])
+    if step and table.values[0] >= 0 and table.values[-1] // step <= _EMPTIEST_GRID * len(table):
+        bits = counts.bits + prices.power_bits(table.total, extra)
+        length = extra * (table.values[-1] // step) + 1
+        prices.pay_polynomial(length, bits, budget, rounds=2)
+        _pay_grid(0, step, length, budget)
+        weights = laid_out(counts, fewest, 1)
+        outer = dense(ways * table.total ** (extra - more) for more, ways in enumerate(weights))
+        composed = dense_counts(outer(dense(laid_out(table, 0, step))))
+        varying = on_grid(composed, 0, step, counts.total * table.total**extra, 0)
+    else:
+        prices.foresee(len(counts) * extra * (len(table) - 1) // 2, budget)
+        varying = mix(_running_sums(table, counts, budget), 0, budget)
+    return added([copies(table, fewest, budget), varying], budget).with_cut(cut)
+
+
+def _running_sums(table: Table, counts: Table, budget: dx.Budget) -> Iterator[tuple[int, Table]]:
+    total, so_far = Table.constant(0), counts.values[0]
+    for count, ways in counts:
+        total = added([total, copies(table, int(count - so_far), budget)], budget)
+        so_far = count
+        yield ways, total

@@ -1,0 +1,195 @@
+"""A table under construction, and the weighted mixture that builds one from cases."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+from itertools import pairwise
+from math import gcd, lcm
+from typing import Generic, TypeVar
+
+import diceexpr as dx
+from diceexpr_plugins._common.arithmetic import Exact, bits_in, simplest
+from diceexpr_plugins._common.faces import Faces
+from diceexpr_plugins.distribution import prices
+
+_Key = TypeVar("_Key", bound=Hashable)
+_HASH_BITS = 60
+_FINEST_GRID_BITS = 64
+_PENDING_ROWS = 20_000
+
+
+class Table:
+    """Ascending values, each with a count above 0. Evenly spaced integers may be a `range`.
+
+    `cut` bounds the total variation from the true odds, where an endless explosion was cut.
+    """
+
+    def __init__(
+        self, values: Sequence[Exact], counts: Sequence[int], total: int, cut: Exact = 0
+    ) -> None:
+        self.values = values
+        self.counts = counts
+        self.total = total
+        self.cut = cut
+
+    @classmethod
+    def constant(cls, value: Exact) -> "Table":
+        return cls((value,), (1,), 1)
+
+    @classmethod
+    def counted(cls, counts: Mapping[Exact, int], cut: Exact, budget: dx.Budget) -> "Table":
+        whole = all(type(value) is int for value in counts)
+        budget.spend(prices.sorting(len(counts), max(map(bits_in, counts)), whole=whole))
+        values = sorted(counts)
+        ways = [counts[value] for value in values]
+        return cls(values if whole else list(map(simplest, values)), ways, sum(ways), cut)
+
+    @classmethod
+    def of_faces(cls, faces: Faces, budget: dx.Budget) -> "Table":
+        """Tabulate faces, given that one of them shows."""
+        budget.check_table(max(run.length for run in faces.runs), bits_in(faces.highest))
+        budget.spend(10 * len(faces.runs))
+        if len(faces.runs) == 1:
+            first, last, _ = faces.runs[0]
+            return cls(range(first, last + 1), [1] * (last - first + 1), last - first + 1)
+        scale = lcm(*(run.chance.denominator for run in faces.runs))
+        mixture: Mixture[Exact] = Mixture(budget)
+        for run in faces.runs:
+            values = range(run.first, run.last + 1)
+            budget.check_table(run.length, bits_in(run.first) + scale.bit_length())
+            mixture.add_rows(int(run.chance * scale), values, [1] * run.length, total=1)
+        return cls.counted(mixture.counts, 0, budget)
+
+    def __len__(self) -> int:
+        return len(self.counts)
+
+    def __iter__(self) -> Iterator[tuple[Exact, int]]:
+        return zip(self.values, self.counts, strict=True)
+
+    @property
+    def bits(self) -> int:
+        return self.total.bit_length()
+
+    @property
+    def span(self) -> Exact:
+        return self.values[-1] - self.values[0]
+
+    @cached_property
+    def whole(self) -> bool:
+        return isinstance(self.values, range) or all(type(value) is int for value in self.values)
+
+    @cached_property
+    def value_bits(self) -> int:
+        return max(map(bits_in, (self.values[0], self.values[-1]) if self.whole else self.values))
+
+    @cached_property
+    def step(self) -> Exact | None:
+        """The widest spacing of a grid through all the values; 0 for a single value."""
+        if isinstance(self.values, range):
+            return self.values.step if len(self) > 1 else 0
+        return common_step(after - before for before, after in pairwise(self.values))
+
+    @cached_property
+    def is_fair(self) -> bool:
+        """Whether there is one way to each of some evenly spaced values."""
+        return self.total == len(self) and self.span == (self.step or 0) * (len(self) - 1)
+
+    @cached_property
+    def crowding(self) -> int:
+        """The most values with one hash. A dict of multiples of 2**61-1 takes quadratic time."""
+        if self.whole and self.value_bits <= _HASH_BITS:
+            return 1
+        return max(Counter(map(hash, self.values)).values())
+
+    def with_cut(self, cut: Exact) -> "Table":
+        return self if cut == self.cut else Table(self.values, self.counts, self.total, cut)
+
+    def mapped(self, function: Callable[[Exact], Exact], budget: dx.Budget) -> "Table":
+        budget.spend(len(self) * prices.row(self.bits + self.value_bits, whole=self.whole))
+        counts: dict[Exact, int] = {}
+        for value, count in self:
+            image = function(value)
+            counts[image] = counts.get(image, 0) + count
+        return Table.counted(counts, self.cut, budget)
+
+    def mirrored(self) -> "Table":
+        values = self.values
+        if isinstance(values, range):
+            values = range(-values[-1], -values[0] + 1, values.step)
+        else:
+            values = [-value for value in reversed(values)]
+        return Table(values, self.counts[::-1], self.total, self.cut)
+
+
+def common_step(gaps: Iterable[Exact | None]) -> Exact | None:
+    """Return the greatest common divisor, of fractions too; None if it is too fine to use."""
+    numerator, denominator = 0, 1
+    for gap in gaps:
+        if gap is None:
+            return None
+        numerator, denominator = gcd(numerator, gap.numerator), lcm(denominator, gap.denominator)
+        if denominator.bit_length() > _FINEST_GRID_BITS:
+            return None
+    return numerator if denominator == 1 else Fraction(numerator, denominator)
+
+
+class Mixture(Generic[_Key]):
+    """The counts of outcomes over several cases, each case scaled to its weight."""
+
+    def __init__(self, budget: dx.Budget) -> None:
+        self.counts: dict[_Key, int] = {}
+        self._budget = budget
+        self._scale = 1  # What one unit of weight is worth in `counts`.
+
+    def add_rows(
+        self, weight: int, keys: Iterable[_Key], counts: Sequence[int], total: int, width: int = 0
+    ) -> None:
+        """Add a case whose counts are out of `total`, and whose keys take `width` bits."""
+        if self._scale % total:
+            growth = total // gcd(total, self._scale)
+            self._scale *= growth
+            self._pay(len(self.counts), self._scale.bit_length(), growth.bit_length(), width)
+            self.counts = {key: count * growth for key, count in self.counts.items()}
+        factor = weight * (self._scale // total)
+        self._pay(len(counts), factor.bit_length(), total.bit_length(), width)
+        mixed = self.counts
+        for key, count in zip(keys, counts, strict=True):
+            mixed[key] = mixed.get(key, 0) + count * factor
+
+    def _pay(self, rows: int, left_bits: int, right_bits: int, width: int) -> None:
+        self._budget.check_table(max(rows, len(self.counts)), left_bits + right_bits + width)
+        self._budget.spend(3 + rows * width // 2000 + prices.products(rows, left_bits, right_bits))
+
+
+def mix(cases: Iterable[tuple[int, Table]], cut: Exact, budget: dx.Budget) -> Table:
+    """Mix tables by weight. `cut` is that of the weights."""
+    mixture: Mixture[Exact] = Mixture(budget)
+    pending: dict[Table, int] = {}  # Many cases lead to one table: add it once for them all.
+    rows = 0
+    worst: Exact = 0
+    for weight, table in cases:
+        if rows > _PENDING_ROWS:
+            _flush(pending, mixture, budget)
+            rows = 0
+        if table not in pending:
+            rows += len(table) * (1 + table.bits // 1000)
+            worst = max(worst, table.cut)
+        pending[table] = pending.get(table, 0) + weight
+    if len(pending) == 1 and not mixture.counts:
+        return next(iter(pending)).with_cut(cut + worst)
+    _flush(pending, mixture, budget)
+    return Table.counted(mixture.counts, cut + worst, budget)
+
+
+def _flush(pending: dict[Table, int], mixture: Mixture[Exact], budget: dx.Budget) -> None:
+    for table, weight in pending.items():
+        if not table.whole:
+            budget.spend(len(table) * prices.row(table.value_bits, whole=False))
+        mixture.add_rows(weight, table.values, table.counts, table.total, table.value_bits)
+    pending.clear()
+
+
+def in_whole_weights(chances: Sequence[Exact]) -> list[int]:
+    scale = lcm(*(chance.denominator for chance in chances))
+    return [chance.numerator * (scale // chance.denominator) for chance in chances]

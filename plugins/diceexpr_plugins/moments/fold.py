@@ -1,0 +1,239 @@
+"""From a tree to its figures, asking for a table only of the smallest parts with no formula."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from operator import add, mul
+
+import diceexpr as dx
+from diceexpr_plugins._common.arithmetic import (
+    TRY_MOMENTS,
+    Exact,
+    as_count,
+    operation_units,
+    simplest,
+    zero_divisor,
+)
+from diceexpr_plugins._common.chains import Chain, one_die, selections
+from diceexpr_plugins._common.lets import untangled
+from diceexpr_plugins._common.uses import survey
+from diceexpr_plugins.moments.dice import as_successes, die_figures
+from diceexpr_plugins.moments.figures import Figures, mixture
+from diceexpr_plugins.moments.outer import OuterBounds, is_endless
+from diceexpr_plugins.moments.ranges import End, Range
+
+_UNITS_PER_NODE = 30
+# Taking a `let` case by case avoids a cut tail. That is worth some work, but not any amount.
+_WORK_TO_AVOID_A_CUT = 300_000
+
+
+def summarise(tree: dx.Expr, engine: dx.Engine) -> dx.Moments:
+    figures = _Fold(engine).of(untangled(tree, engine.budget))
+    ends = figures.range.low, figures.range.high
+    low, high = (None if isinstance(value, float) else simplest(value) for value, _ in ends)
+    true_ends = all(end.true for end in ends)
+    mean, variance = Fraction(figures.mean), Fraction(figures.variance)
+    return dx.Moments(mean, variance, low, high, figures.exact, true_ends)
+
+
+class _Fold:
+    """Every subtree that it meets has no free names, so all are independent."""
+
+    def __init__(self, engine: dx.Engine) -> None:
+        self._engine = engine
+        self._budget = engine.budget
+        self._outer = OuterBounds(engine, lambda node: self.of(node).range)
+
+    def of(self, node: dx.Expr) -> Figures:
+        self._budget.spend(_UNITS_PER_NODE)
+        match node:
+            case dx.Number(value):
+                return Figures.constant(value)
+            case dx.Label(operand):
+                return self.of(operand)
+            case dx.Negate(operand):
+                return -self.of(operand)
+            case dx.Sum(terms) | dx.Pool(terms, ()) | dx.Group(terms, ()):
+                return self._sum(terms)
+            case dx.Product():
+                return self._product(node)
+            case dx.Dice(count, _, modifiers) if not selections(modifiers):
+                return self._copies(count, lambda: self._one_die(node))
+            case dx.Repeat(count, body, ()):
+                return self._copies(count, lambda: self.of(body))
+            case dx.Repeat(count, _, modifiers) if not selections(modifiers):
+                return self._copies(count, lambda: self._tabled(replace(node, count=dx.Number(1))))
+            case dx.Count(pool, _, bound) if _is_countable(pool):
+                return self._by_cases(bound, lambda value: self._successes(node, pool, value)) or (
+                    self._tabled(node)
+                )
+            case dx.If():
+                return self._conditional(node)
+            case dx.Let():
+                return self._let(node)
+        return self._tabled(node)
+
+    def _combined(
+        self, law: Callable[[Figures, Figures], Figures], a: Figures, b: Figures
+    ) -> Figures:
+        left, right = 2 * a.bits, 2 * b.bits
+        whole = all(isinstance(figure, int) for figure in (a.mean, a.variance, b.mean, b.variance))
+        squares = 0 if law is add else operation_units("*", left, left, whole=True)
+        self._budget.spend(15 + squares + 3 * operation_units("*", left, right, whole=whole))
+        result = law(a, b)
+        self._budget.check_bits(result.bits)
+        return result
+
+    def _sum(self, terms: Iterable[dx.Expr]) -> Figures:
+        total = Figures.constant(0)
+        for term, count in Counter(terms).items():
+            figures = self.of(term)
+            if count > 1:
+                figures = self._combined(Figures.repeated, figures, Figures.constant(count))
+            total = self._combined(add, total, figures)
+        return total
+
+    def _product(self, node: dx.Product) -> Figures:
+        factors, symbols = node.factors, node.operators
+        # Everything up to the last // or % has no formula.
+        start = max((i + 1 for i, symbol in enumerate(symbols) if symbol in ("//", "%")), default=0)
+        head = (
+            replace(node, factors=factors[: start + 1], operators=symbols[:start])
+            if start
+            else None
+        )
+        result = self.of(factors[0]) if head is None else self._tabled(head)
+        for symbol, factor in zip(symbols[start:], factors[start + 1 :], strict=True):
+            operand = self.of(factor) if symbol == "*" else self._reciprocal(factor)
+            result = self._combined(mul, result, operand)
+        return result
+
+    def _reciprocal(self, divisor: dx.Expr) -> Figures:
+        if not isinstance(divisor, dx.Number):
+            return self._tabled(1 / divisor)
+        if not divisor.value:
+            raise zero_divisor(divisor)
+        return Figures.constant(Fraction(1, divisor.value))
+
+    def _copies(self, count: dx.Expr, each: Callable[[], Figures]) -> Figures:
+        """`each` is not worked out if there are no copies."""
+        number = self.of(count)
+        low = number.range.low
+        if low.true and low.value < 0:
+            as_count(-1, count)
+        if low.value < 0 or not number.whole:
+            for value in self._table(count).counts:
+                as_count(value, count)
+            number = replace(number, range=Range(max(low, End(0, False)), number.range.high))
+        if not number.mean and number.exact:
+            return Figures.constant(0)
+        return self._combined(Figures.repeated, each(), number)
+
+    def _one_die(self, dice: dx.Dice) -> Figures:
+        die = one_die(dice, self._budget)
+        if isinstance(die, Chain) and die.of_total:
+            return self._tabled(replace(dice, count=dx.Number(1)))
+        return die_figures(die, self._budget)
+
+    def _successes(self, test: dx.Count, pool: dx.Expr, bound: Exact) -> Figures:
+        """Count the dice of a pool that `_is_countable`, against one value of the bound."""
+        match pool:
+            case dx.Dice(count):
+                die = one_die(pool, self._budget)
+                if not (isinstance(die, Chain) and die.compound):
+                    passes = as_successes(die, test.operator, bound, self._budget)
+                    return self._copies(count, lambda: die_figures(passes, self._budget))
+                one: dx.Expr = replace(pool, count=dx.Number(1))
+            case dx.Repeat(count, body):
+                one = body
+            case _:
+                parts = (
+                    dx.Count(part, test.operator, dx.constant(bound)) for part in pool.children
+                )
+                return self._sum(parts)
+        return self.of(dx.Repeat(count, dx.Compare(one, test.operator, dx.constant(bound))))
+
+    def _by_cases(self, node: dx.Expr, case: Callable[[Exact], Figures]) -> Figures | None:
+        """Mix figures over each value of a node; None if its table is cut."""
+        table = self._table(node)
+        if table.truncated:
+            return None
+        return self._mixture([(ways, case(value)) for value, ways in table.counts.items()])
+
+    def _mixture(self, cases: list[tuple[int, Figures]]) -> Figures:
+        # Cancelling can leave the sum as long as all the different denominators together.
+        denominators = {case.variance.denominator * case.mean.denominator for _, case in cases}
+        longest = max(2 * case.bits + ways.bit_length() for ways, case in cases)
+        bits = longest + sum(denominator.bit_length() for denominator in denominators)
+        self._budget.spend(len(cases) * (20 + 3 * operation_units("/", bits, longest, whole=False)))
+        return mixture(cases)
+
+    def _conditional(self, node: dx.If) -> Figures:
+        test = self._table(dx.Not(node.condition))
+        seen = {not no: self.of(node.otherwise if no else node.then) for no in test.counts}
+        figures = self._mixture([(ways, seen[not no]) for no, ways in test.counts.items()])
+        if not test.truncated:
+            return figures
+        if len(seen) == 1:  # The other branch may lie beyond the cut.
+            reach = Range.union([figures.range, self._outer.of(node)])
+            figures = replace(figures, range=reach, whole=False)
+        return replace(figures, exact=False)
+
+    def _let(self, let: dx.Let) -> Figures:
+        if is_endless(let.body, self._budget):
+            with suppress(dx.LimitError):
+                work = min(_WORK_TO_AVOID_A_CUT, self._budget.work_left // 2 + 1)
+                if figures := _Fold(self._engine.limited(work=work))._split(let):
+                    return figures
+        try:
+            return self._tabled(let)
+        except dx.LimitError:
+            if figures := self._split(let):
+                return figures
+            raise
+
+    def _split(self, let: dx.Let) -> Figures | None:
+        """Try each value of the first name in turn, if only its total is ever used."""
+        (name, value), *later = let.bindings
+        size = sum(1 for _ in let.walk())
+        self._budget.spend(10 * size)
+        asked = survey(let, self._engine).get(name, {})
+        if let.given is not None or asked is None or not all(isinstance(q, dx.Name) for q in asked):
+            return None
+        rest = replace(let, bindings=tuple(later)) if later else let.body
+
+        def case(total: Exact) -> Figures:
+            self._budget.spend(20 * size)
+            return self.of(rest.bind(**{name: total}))
+
+        return self._by_cases(value, case)
+
+    def _table(self, node: dx.Expr) -> dx.Distribution:
+        try:
+            return self._engine.distribution(node)
+        except dx.LimitError as error:
+            reason = error.message.removesuffix(TRY_MOMENTS)
+            raise dx.LimitError(
+                f"This has no formula, so it needs a table. {reason}", at=node
+            ) from None
+
+    def _tabled(self, node: dx.Expr) -> Figures:
+        table = self._table(node)
+        whole = all(isinstance(value, int) for value in table.counts)
+        reach = Range.of(table.min, table.max)
+        if table.truncated:
+            reach = self._outer.of(node).confirmed(table.min, table.max)
+        exact = not table.truncated
+        return Figures(table.mean, table.variance, reach, whole and exact, exact)
+
+
+def _is_countable(pool: dx.Expr) -> bool:
+    """Say whether a pool's dice are independent, so that each can be counted alone."""
+    match pool:
+        case dx.Dice(modifiers=modifiers):
+            return not selections(modifiers)
+        case dx.Repeat(modifiers=()) | dx.Pool(modifiers=()) | dx.Label():
+            return True
+    return False

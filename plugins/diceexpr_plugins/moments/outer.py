@@ -1,0 +1,203 @@
+"""The range of a value whose table is cut, so that the table cannot be trusted to show it."""
+
+from collections.abc import Callable
+from math import floor
+
+import diceexpr as dx
+from diceexpr_plugins._common.arithmetic import COMPARISONS, bits_in
+from diceexpr_plugins._common.chains import Chain, one_die, selections
+from diceexpr_plugins._common.faces import Faces
+from diceexpr_plugins.moments.dice import chain_range, faces_range
+from diceexpr_plugins.moments.ranges import ANYTHING, End, Range
+from diceexpr_plugins.moments.shapes import Shape, chain_shapes, joined, sizes
+
+_UNITS_PER_NODE = 40
+# A wider bound is no use to anyone, and squaring it again and again would never finish.
+_WIDEST_BITS = 20_000
+
+
+def is_endless(tree: dx.Expr, budget: dx.Budget) -> bool:
+    """Say whether a tree has an explosion with no limit."""
+    nodes = list(tree.walk())
+    budget.spend(4 * len(nodes))
+    modifiers = (m for node in nodes if isinstance(node, dx.Dice) for m in node.modifiers)
+    return any(isinstance(m, dx.Explode) and m.limit is None for m in modifiers)
+
+
+class OuterBounds:
+    """`finite` gives the true range of a subtree with no names and no endless explosion.
+
+    Each use of a name is taken as a roll of its own, which can only widen the range.
+    """
+
+    def __init__(self, engine: dx.Engine, finite: Callable[[dx.Expr], Range]) -> None:
+        self._engine = engine
+        self._budget = engine.budget
+        self._finite = finite
+        self._values: dict[str, dx.Expr] = {}
+        self._ranges: dict[str, Range] = {}
+
+    def of(self, node: dx.Expr) -> Range:
+        self._budget.spend(_UNITS_PER_NODE)
+        if is_endless(node, self._budget) or node.parameters:
+            return _manageable(self._by_parts(node))
+        try:
+            return self._finite(node)
+        except dx.DiceValueError:
+            return ANYTHING  # The table was built, so this is in a branch that it never reached.
+
+    def _by_parts(self, node: dx.Expr) -> Range:
+        match node:
+            case dx.Name(name):
+                return self._ranges[name]
+            case dx.Let(_, body):
+                self._bind(node)
+                return self.of(body).loosened
+            case dx.Label(operand):
+                return self.of(operand)
+            case dx.Negate(operand):
+                return -self.of(operand)
+            case dx.Sum(terms):
+                return sum(map(self.of, terms), Range.of(0, 0))
+            case dx.Product():
+                return self._product(node)
+            case dx.Compare(left, symbol, right):
+                return Shape.of(self.of(left), 1).count(symbol, self.of(right))
+            case dx.Not() | dx.Logic():
+                return Range.of(0, 1, true=False)
+            case dx.If(condition, then, otherwise):
+                return self._either(condition, lambda yes: self.of(then if yes else otherwise))
+            case dx.Call():
+                return self._call(node)
+            case dx.Count(pool, symbol, bound):
+                limit = self.of(bound)
+                return Range.union(shape.count(symbol, limit) for shape in self._shapes(pool, 0))
+            case dx.Extreme(which, pool):
+                return self._selected(pool, dx.Select("kh" if which == "max" else "kl", 1))
+            case dx.Nth(pool, rank):
+                ranks = self.of(rank)
+                if isinstance(ranks.high.value, float) or ranks.low.value != ranks.high.value:
+                    ends = (self._selected(pool, dx.Select(end, 1)) for end in ("kh", "kl"))
+                    return Range.union(ends).loosened
+                return self._selected(
+                    pool, dx.Select("kh", int(ranks.low.value)), dx.Select("kl", 1)
+                )
+        return Range.union(shape.total() for shape in self._shapes(node, 0))
+
+    def _either(self, condition: dx.Expr, branch: Callable[[bool], Range]) -> Range:
+        """Bound an `if`, given the range of each branch."""
+        test = self.of(condition)
+        low, high = test.low, test.high
+        if low.value > 0 or high.value < 0 or low.value == high.value:
+            return branch(low.value != 0)
+        yes, no = branch(True), branch(False)
+        sure_yes = any(true and value != 0 for value, true in (low, high))
+        sure_no = End(0) in (low, high)
+        return Range.union([yes if sure_yes else yes.loosened, no if sure_no else no.loosened])
+
+    def _bind(self, let: dx.Let) -> None:
+        for name, value in let.bindings:
+            self._values[name] = value
+            self._ranges[name] = self.of(value).loosened
+
+    def _product(self, node: dx.Product) -> Range:
+        result = self.of(node.factors[0])
+        for symbol, factor in zip(node.operators, node.factors[1:], strict=True):
+            operand = self.of(factor)
+            if symbol == "*":
+                result *= operand
+            elif symbol == "%":  # A remainder has the sign of its divisor, and is nearer to 0.
+                result = Range.union([operand, Range.of(0, 0)]).loosened
+            else:
+                result *= operand.reciprocal()
+                result = result.rising(floor) if symbol == "//" else result
+            result = _manageable(result)
+        return result
+
+    def _call(self, call: dx.Call) -> Range:
+        """Only the reserved names have a known meaning."""
+        if call.name in ("min", "max"):
+            return self.of(
+                dx.Extreme("min" if call.name == "min" else "max", dx.Group(call.arguments))
+            )
+        if call.name in ("floor", "ceil", "round"):
+            return self.of(call.arguments[0]).rising(self._engine.function(call.name).function)
+        if call.name != "abs":
+            return ANYTHING
+        inner = self.of(call.arguments[0])
+        least = max(inner.low, -inner.high, End(0, False))
+        return Range(least, max(inner.high, -inner.low))
+
+    def _selected(self, pool: dx.Expr, *chosen: dx.Select) -> Range:
+        return self._by_parts(dx.Pool((pool,), chosen))
+
+    def _shapes(self, node: dx.Expr, depth: int) -> list[Shape]:
+        """`depth` is how far into the pool the selections above it can look."""
+        budget = self._budget
+        budget.spend(_UNITS_PER_NODE)
+        modifiers = getattr(node, "modifiers", ())
+        depth += sum(select.amount for select in selections(modifiers))
+        match node:
+            case dx.Dice(count):
+                shapes = self._dice_shapes(node, self.of(count), depth)
+                modifiers = selections(modifiers)
+            case dx.Repeat(count, body):
+                shapes = self._copies(self.of(body), self.of(count), depth)
+            case dx.Pool(members):
+                shapes = joined([self._shapes(member, depth) for member in members], budget)
+            case dx.Group(members):
+                shapes = joined([[Shape.of(self.of(member), 1)] for member in members], budget)
+            case dx.Label(operand):
+                shapes = self._shapes(operand, depth)
+            case dx.Name() | dx.Let() | dx.If():
+                parts = self._pools_within(node)
+                shapes = [s._replace(true=False) for p in parts for s in self._shapes(p, depth)]
+            case _:
+                shapes = [Shape.of(self.of(node), 1)]
+        for modifier in modifiers:
+            budget.spend(sum(5 + 2 * len(shape.lowest) for shape in shapes))
+            shapes = [shape.modified(modifier) for shape in shapes]
+        return shapes
+
+    def _pools_within(self, node: dx.Name | dx.Let | dx.If) -> list[dx.Expr]:
+        if isinstance(node, dx.Let):
+            self._bind(node)
+            return [node.body]
+        return (
+            [self._values[node.name]] if isinstance(node, dx.Name) else [node.then, node.otherwise]
+        )
+
+    def _copies(self, each: Range, count: Range, depth: int) -> list[Shape]:
+        return [Shape.of(each, n, true=true) for n, true in sizes(count, depth, self._budget)]
+
+    def _dice_shapes(self, dice: dx.Dice, count: Range, depth: int) -> list[Shape]:
+        die = one_die(dice, self._budget)
+        if isinstance(die, Faces):
+            return self._copies(faces_range(die), count, depth)
+        if die.compound:
+            return self._copies(_compound_range(die, dice.die), count, depth)
+        chains = sizes(count, depth, self._budget)
+        return [shape for n in chains for shape in chain_shapes(die, n, depth, self._budget)]
+
+
+def _manageable(reach: Range) -> Range:
+    ends = reach.low.value, reach.high.value
+    too_wide = any(not isinstance(end, float) and bits_in(end) > _WIDEST_BITS for end in ends)
+    return ANYTHING if too_wide else reach
+
+
+def _compound_range(chain: Chain, die: dx.Die) -> Range:
+    reach = chain_range(chain)
+    for modifier in chain.of_total:
+        if isinstance(modifier, dx.Clamp):
+            reach = Shape.of(reach, 1).modified(modifier).total()
+            continue
+        low, high = reach.low, reach.high
+        for point in modifier.points:
+            matches = COMPARISONS[point.operator]
+            if matches(low.value, point.value):
+                low = End(point.value + (point.operator != ">="), False)
+            if matches(high.value, point.value):
+                high = End(point.value - (point.operator != "<="), False)
+        reach = Range.around([low, high, End(die.lowest, False), End(die.highest, False)])
+    return reach
