@@ -62,7 +62,7 @@ class OuterBounds:
             case dx.Product():
                 return self._product(node)
             case dx.Compare(left, symbol, right):
-                return Shape.of(self.of(left), 1).count(symbol, self.of(right))
+                return Shape.of(self.of(left), 1).passing(symbol, self.of(right))
             case dx.Not() | dx.Logic():
                 return Range.of(0, 1, true=False)
             case dx.If(condition, then, otherwise):
@@ -71,7 +71,7 @@ class OuterBounds:
                 return self._call(node)
             case dx.Count(pool, symbol, bound):
                 limit = self.of(bound)
-                return Range.union(shape.count(symbol, limit) for shape in self._shapes(pool, 0))
+                return Range.union(shape.passing(symbol, limit) for shape in self._shapes(pool, 0))
             case dx.Extreme(which, pool):
                 return self._selected(pool, dx.Select("kh" if which == "max" else "kl", 1))
             case dx.Nth(pool, rank):

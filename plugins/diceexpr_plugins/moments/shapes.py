@@ -43,19 +43,19 @@ class Shape(NamedTuple):
         low, high = _sum(self.lowest, -inf), _sum(self.highest, inf)
         return Range.of(low, high, true=self.true)
 
-    def count(self, symbol: str, bound: Range) -> Range:
+    def passing(self, symbol: str, bound: Range) -> Range:
         """Bound the number of dice that pass a test."""
         if symbol in ("==", "!="):
-            at_least, at_most = self.count(">=", bound), self.count("<=", bound)
-            size = self.count(">=", Range.of(-inf, -inf)).high.value
+            at_least, at_most = self.passing(">=", bound), self.passing("<=", bound)
+            size = self.passing(">=", Range.of(-inf, -inf)).high.value
             most = min(at_least.high.value, at_most.high.value) if symbol == "==" else size
             return Range.of(0, most, true=False)
         passes = COMPARISONS[symbol]
         extremes = (self.lowest, bound.high), (self.highest, bound.low)
         counts = []
         for hand, (limit, true) in extremes:
-            passing: _Hand = [(1, n) for v, n in hand if passes(v, limit)]
-            counts.append(End(_sum(passing, inf), self.true and true))
+            passed: _Hand = [(1, n) for v, n in hand if passes(v, limit)]
+            counts.append(End(_sum(passed, inf), self.true and true))
         return Range.around(counts)
 
 
