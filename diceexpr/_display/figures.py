@@ -94,7 +94,10 @@ def outcome_labels(values: Sequence[Exact], longest: int = LONGEST) -> list[str]
     offsets = ["min", *(f"min+{_label(value - values[0], longest)}" for value in values[1:])]
     if len(set(offsets)) == len(offsets):
         return offsets
-    return [f"{label}#{labels[: place + 1].count(label)}" for place, label in enumerate(labels)]
+    return [
+        f"{label}#{labels[: place + 1].count(label)}" if labels.count(label) > 1 else label
+        for place, label in enumerate(labels)
+    ]
 
 
 def _label(value: Exact, longest: int) -> str:

@@ -11,7 +11,7 @@ from diceexpr._display.series import Series, bin_labels, series_of
 from diceexpr._results.distribution import Distribution
 from diceexpr._text import abridged
 
-_ROWS = 60
+_ROWS = 100
 _WIDTH, _HEIGHT = 640, 240
 _LEFT, _RIGHT, _TOP, _BASE = 72, 610, 12, 196  # The edges of the bars' area.
 _WIDEST_SLOT = 90

@@ -65,7 +65,7 @@ class Distribution:
         return ratio(self._weighted_sum(squared=True), self.total) - self.mean**2
 
     def _weighted_sum(self, *, squared: bool) -> Exact:
-        """Add up each outcome, or its square, times its count, with no fraction to cancel for each row."""
+        """Add up each outcome, or its square, times its count, without cancelling at each row."""
         if set(map(type, self._values)) == {int}:
             powers = map(mul, self._values, self._values) if squared else self._values
             return sum(map(mul, powers, self._counts.values()))

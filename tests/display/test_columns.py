@@ -67,7 +67,7 @@ def test_a_sweep_lets_go_of_each_table():
 
 def test_a_swept_mapping_has_a_column_for_each_innermost_key():
     rows = [({"n": n}, {"bands": {"miss": n, "hit": Fraction(1, n)}}) for n in (1, 2)]
-    assert list(sweep_lines(rows, Screen()))[0].split() == ["n", "bands.miss", "bands.hit"]
+    assert next(sweep_lines(rows, Screen())).split() == ["n", "bands.miss", "bands.hit"]
 
 
 def test_a_nested_mapping():

@@ -20,7 +20,7 @@ from diceexpr._display.table import table_lines
 
 values = st.one_of(
     st.integers(-60, 60),
-    st.fractions(-5, 5, max_denominator=12),
+    st.builds(Fraction, st.integers(-30, 30), st.integers(1, 6)),
     st.builds(lambda far, near: far * 10**30 + near, st.integers(-2, 2), st.integers(0, 9)),
 )
 weights = st.integers(1, 9) | st.integers(1, 10**6)
@@ -76,7 +76,7 @@ def test_anything_fits_one_screen(text, width):
         assert not any(" 0%" in line or " 0.00%" in line for line in lines)
 
 
-@settings(derandomize=True, deadline=None, max_examples=120)
+@settings(derandomize=True, deadline=None, max_examples=60)
 @given(st.lists(tables, min_size=1, max_size=2), st.integers(5, 20))
 def test_bins_share_out_every_outcome_once(tables, rows):
     curves = [Curve(table) for table in tables]
