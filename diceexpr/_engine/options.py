@@ -121,8 +121,6 @@ def _globals_of(function: Callable[..., object]) -> dict[str, Any]:
 
 def _option(owner: str, parameter: inspect.Parameter, scope: dict[str, Any]) -> Option:
     name, hint = parameter.name, parameter.annotation
-    if name in RESERVED_OPTIONS:
-        raise DiceValueError(f"The option '{name}' of '{owner}' clashes with a core flag.")
     if isinstance(hint, str):
         # Only this annotation is resolved: the others may name things imported for type checks.
         hint = eval(hint, scope)
@@ -136,6 +134,10 @@ def _option(owner: str, parameter: inspect.Parameter, scope: dict[str, Any]) -> 
             f"Annotate the option '{name}' of '{owner}' as bool, int, float, Fraction, str, "
             "tuple[int, ...] or a Literal of strings; a union may add a Literal or None."
         )
+    # A switch that is not off by default also gets a flag to turn it off.
+    has_off_flag = types == [bool] and parameter.default is not False
+    if name in RESERVED_OPTIONS or (has_off_flag and f"no_{name}" in RESERVED_OPTIONS):
+        raise DiceValueError(f"The option '{name}' of '{owner}' clashes with a core flag.")
     return Option(
         name,
         help=next((remark for remark in remarks if isinstance(remark, str)), ""),

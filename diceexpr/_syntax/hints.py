@@ -15,7 +15,7 @@ class _Hint(NamedTuple):
     advice: str
 
 
-_MODIFIER = r"(?:[kdp][hl]|k|r[or]?|min?|max?|cs|e|limit)(?![a-z])|!"
+_MODIFIER = r"(?:[kdp][hl]|k|r[or]?|min?|max?|cs|e|limit)(?![^\W\d])|!"
 _RANGE = "Inside arithmetic a range needs brackets, as in (3..18)+1."
 _CHAT = "Leave out the chat command, and give only the roll."
 _COMPARATORS = "The tests are ==, !=, <, <=, > and >=."

@@ -50,9 +50,10 @@ def free_names(root: n.Expr) -> Iterator[n.Name]:
 
 def idle_givens(root: n.Expr) -> list[n.Expr]:
     """Return each `given` that uses no name of its own `let`."""
-    tested = {id(use.let) for use in _uses(root) if use.in_given}
-    lets = (node for node in walk(root) if isinstance(node, n.Let) and id(node) not in tested)
-    return [let.given for let in lets if let.given is not None]
+    lets = (node for node in walk(root) if isinstance(node, n.Let))
+    givens = {id(let): let.given for let in lets if let.given is not None}
+    tested = {id(use.let) for use in _uses(root) if use.in_given} if givens else set()
+    return [given for let, given in givens.items() if let not in tested]
 
 
 def bind(root: n.Expr, values: Mapping[str, n.Expr]) -> n.Expr:

@@ -1,0 +1,138 @@
+"""What is refused, where the caret points, and what is offered in its place."""
+
+import pytest
+
+import diceexpr as dx
+
+
+def refusal(text, kind=dx.DiceError):
+    with pytest.raises(kind) as caught:
+        dx.parse(text)
+    return caught.value
+
+
+@pytest.mark.parametrize(
+    ("typed", "offers"),
+    [
+        ("2d6r1", ["2d6rr1", "2d6ro1"]),
+        ("3+2d8r<=2+1", ["3+2d8rr<=2+1", "3+2d8ro<=2+1"]),
+        ("5d10>=8", ["count(5d10, >=8)", "5d10 >= 8"]),
+        ("1,000+3d6<3", ["1000+count(3d6, <3)", "1000+3d6 < 3"]),
+        ("pool(d6,d8)>7", ["count(pool(d6,d8), >7)", "pool(d6,d8) > 7"]),
+        ("5d10>=8f1", ["count(5d10, >=8)", "(let p = 5d10 in count(p, >=8)-count(p, ==1))"]),
+        ("1d6!=5", ["1d6!5", "1d6 != 5"]),
+        ("1dF!=-1", ["1dFe-1", "1dF != -1"]),
+        ("4d6kh3!", ["4d6!kh3"]),
+        ("4d6dl1ro1+2", ["4d6ro1dl1+2"]),
+        ("{2d6+1d8}kh1", ["pool(2d6,1d8)kh1"]),
+        ("2d(2d2)", ["repeat(2, 2d2)", "4d2"]),
+    ],
+)
+def test_an_ambiguous_spelling_offers_rewrites_that_work(typed, offers):
+    message = refusal(typed, dx.AmbiguousError).message
+    for offer in offers:
+        assert offer in message
+        assert dx.parse(offer).notes == ()
+
+
+@pytest.mark.parametrize(
+    ("typed", "column", "says"),
+    [
+        ("", 1, "Expected a number, dice or a name, but found the end"),
+        ("2d6+ ", 5, "Expected a number, dice or a name"),
+        ("2d", 3, "Expected the number of sides"),
+        ("(2d6", 5, "Expected ')'"),
+        ("2d6)", 4, "Expected the end, but found ')'"),
+        ("if 1 then 2", 12, "Expected 'else'"),
+        ("8d6 fire damage", 5, "8d6[fire damage]"),
+        ("8d6 Kälte", 5, "8d6[Kälte]"),
+        ("1,000,000 $", 11, "found '$'"),
+        ("1 000", 3, "no spaces"),
+        ("1,5", 2, "1.5"),
+        ("007", 1, "cannot start with 0"),
+        ("max(1,000, 2)", 7, "a comma separates"),
+        ("1d6²", 4, "raised digits"),
+        ("1d\u0666", 3, "digits 0 to 9"),
+        ("1d6\u200b", 4, "invisible"),
+        ("1d6—1", 4, "To subtract"),
+        ("1d6\x1b[2J", 4, "found '\\x1b'"),
+        ("4d6 kh3", 5, "must touch its dice"),
+        ("4d6 d1", 5, "found 'd1'"),
+        ("4d6kh 3", 7, "must touch its number"),
+        ("(4d6)kh3", 6, "on the dice themselves"),
+        ("floor(4d6)kh3", 11, "must follow dice"),
+        ("4d6 drop lowest", 5, "4d6dl1"),
+        ("1d20 with advantage", 6, "2d20kh1"),
+        ("2d6ro", 6, "2d6ro1"),
+        ("1d6min", 4, "needs a number"),
+        ("1d6limit2", 4, "follows an explosion"),
+        ("1d6!olimit2", 4, "already means limit1"),
+        ("5d10cs8kh1", 5, "must be the last"),
+        ("2dn", 2, "sides of a die must be a number"),
+        ("2d(6)", 3, "without brackets"),
+        ("1+3..18", 4, "(3..18)+1"),
+        ("3..18+1", 6, "(3..18)+1"),
+        ("3 to 18", 3, "3..18"),
+        ("1d6 = 3", 5, "write =="),
+        ("1d6 => 3", 5, "The tests are"),
+        ("1 < 1d6 < 5", 9, "'and'"),
+        ("1d6 && 1", 5, "'and' or 'or'"),
+        ("1d6^2", 4, "no power"),
+        ("2(1d6)", 2, "write *"),
+        ("7 (2d6)", 3, "stat block"),
+        ("/r 1d6", 1, "chat command"),
+        ("3#1d20", 2, "repeat(3, 1d20)"),
+        ("2d6[fire", 4, "ends with ]"),
+        ("1+if 1 then 2 else 3", 3, "needs brackets"),
+        ("1d6 given 1", 5, "end of a let"),
+        ("count(5d10)", 1, "count(5d10, >=8)"),
+        ("count(6d10>=7)", 11, "count(6d10, >=7)"),
+        ("floor(>=3)", 1, "Only count"),
+        *((f"let {name} = 1 in 2", 5, "cannot be") for name in ("d", "d6", "df", "w6", "if")),
+    ],
+)
+def test_a_syntax_error_says_where_and_what(typed, column, says):
+    error = refusal(typed, dx.DiceSyntaxError)
+    assert error.column == column
+    assert says in error.message
+
+
+@pytest.mark.parametrize(
+    ("typed", "column", "says"),
+    [
+        ("1+d0", 4, "at least one"),
+        ("1.5d6", 1, "whole number"),
+        ("d{1.5}", 3, "whole numbers"),
+        ("18..3", 1, "reversed"),
+        ("1+d6rr<=6", 3, "never end"),
+        ("d2rr1rr2", 1, "never end"),
+        ("d1!", 1, "never end"),
+        ("d6rr<=3!>=4", 1, "never end"),
+        ("d6!5!!6", 1, "only one way"),
+        ("let x = d6 in x given 1", 23, "one of that let's names"),
+        ("let x = d6 in (let y = d6 in y given x)", 38, "one of that let's names"),
+        ("let x = d6 in x given (let x = 1 in x)", 23, "one of that let's names"),
+    ],
+)
+def test_a_meaningless_roll_says_where_and_why(typed, column, says):
+    error = refusal(typed, dx.DiceValueError)
+    assert error.column == column
+    assert says in error.message
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ("2d6+*3", ["  2d6+*3", "      ^"]),
+        ("1d6[火]\t$", ["  1d6[火] $", "          ^"]),
+        ("1[\x07]$", ["  1[\\x07]$", "         ^"]),
+        ("1+" * 99 + "$" + "+1" * 99, [f"  ...{'1+' * 18}${'+1' * 17}+...", " " * 41 + "^"]),
+    ],
+    ids=["plain", "wide", "control", "long"],
+)
+def test_the_caret_stands_under_the_fault(typed, shown):
+    assert str(refusal(typed)).splitlines()[1:] == shown
+
+
+def test_only_text_is_parsed():
+    assert "found bytes" in refusal(b"2d6").message
