@@ -1,0 +1,58 @@
+"""The `reduce` transformer, which stands a few dice in for many, and the `golf` command.
+
+The modules, in the order that a call meets them:
+
+    answers     from options to candidates
+    problem     the input, and the dice and rolls that an answer may use
+    reading     what the input's tree says about its dice
+    recipes     sums of multiplied dice
+    exact       the search that keeps the variance, built on `squares`
+    closest     the search that does not, built on `sweep`
+    shortlist   what both fall back on, with recipes from `sampling`
+    scoring     errors in floats, many at a time, for ranking
+    measuring   errors from exact tables, for reporting
+    report      one answer's figures and comment
+    wording     phrases and reasons
+
+This file is imported at every start, so it imports the others only on use.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import diceexpr as dx
+from diceexpr_plugins._common.dice_kinds import DiceOption
+
+if TYPE_CHECKING:
+    import click
+
+
+def reduce(
+    expr: dx.Expr,
+    engine: dx.Engine,
+    *,
+    max_rolls: Annotated[int, "The most dice that an answer may roll."],
+    dice: Annotated[
+        DiceOption | None, "Dice to use: standard, or sides such as 6,8,20. Default: the input's."
+    ] = None,
+    closest: Annotated[bool, "Give up the exact variance, and seek the closest odds."] = False,
+) -> Iterator[dx.Candidate]:
+    """Roll fewer dice for the same mean and variance."""
+    from diceexpr_plugins.reduce.answers import candidates
+    from diceexpr_plugins.reduce.problem import pose
+
+    return candidates(pose(expr, engine, max_rolls, dice, closest=closest))
+
+
+@dx.hookimpl
+def diceexpr_transformers() -> list[dx.Transformer]:
+    return [dx.Transformer("reduce", reduce, preserves=("mean", "variance"))]
+
+
+@dx.hookimpl
+def diceexpr_commands() -> list[click.Command]:
+    from diceexpr_plugins.reduce.golf import golf
+
+    return [golf]

@@ -1,0 +1,90 @@
+"""The search that keeps only the mean, to within a half, and seeks the least error."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from random import Random
+
+import diceexpr as dx
+from diceexpr_plugins.reduce.measuring import Odds
+from diceexpr_plugins.reduce.problem import Problem
+from diceexpr_plugins.reduce.recipes import Answer, Recipe, recipe_of, rolls_in, scaled, weight_of
+from diceexpr_plugins.reduce.sampling import draw_near, split, times
+from diceexpr_plugins.reduce.scoring import Scorer
+from diceexpr_plugins.reduce.shortlist import Shortlist
+from diceexpr_plugins.reduce.sweep import TooWideError, sweep
+
+_BROOD = 80
+_CLIMB_UNITS = 300_000
+_SWEEP_UNITS = 300_000
+# A search as small as four rolls for 40d8 is promised to be complete, so it may take longer.
+_SMALL_ROLLS, _SMALL_VARIANCE, _SMALL_SWEEP_UNITS = 4, 210, 15_000_000
+
+
+class ClosestSearch:
+    """Climbs to a good recipe, whose error then bounds a sweep of all that could be better."""
+
+    def __init__(self, problem: Problem, odds: Odds, seeds: Sequence[Recipe]) -> None:
+        self._problem = problem
+        self._odds = odds
+        self._random = Random(0)
+        self._small = (
+            problem.max_rolls <= _SMALL_ROLLS and problem.moments.variance <= _SMALL_VARIANCE
+        )
+        self.shortlist = Shortlist(Scorer(problem, nearest=True))
+        budget = problem.allowance(_CLIMB_UNITS)
+        with suppress(dx.LimitError):
+            self.shortlist.add([(), *seeds], budget)
+            if problem.kinds and problem.max_rolls:
+                self._climb(budget)
+
+    def prove(self, count: int) -> bool:
+        """Try to make sure that the shortlist holds the best `count` recipes there are."""
+        problem, shortlist = self._problem, self.shortlist
+        if not shortlist.scores or not shortlist.scorer.precise:
+            return False
+        error = shortlist.scores[shortlist.best(count)[-1]].error
+        units = _SMALL_SWEEP_UNITS if self._small else _SWEEP_UNITS
+        work = min(units, problem.engine.budget.work_left * 3 // 4 + 1)
+        budget = problem.engine.limited(work=work).budget
+        try:
+            shortlist.scores |= sweep(problem, self._odds, shortlist.scorer, error, count, budget)
+        except (dx.LimitError, TooWideError):
+            return False
+        return True
+
+    def answer(self, recipe: Recipe) -> Answer:
+        score = self.shortlist.scores.get(recipe)
+        return Answer(recipe, self._problem.nearest_constant(recipe, low=bool(score and score.low)))
+
+    def _climb(self, budget: dx.Budget) -> None:
+        problem, random = self._problem, self._random
+        whole_weight = round(problem.weight)
+
+        def draw(weight: int, rolls: int, step: int) -> Recipe:
+            recipe = draw_near(
+                problem.weights, weight // step**2, rolls, random, budget, problem.step_units
+            )
+            return scaled(recipe, step)
+
+        def vary(recipe: Recipe, step: int) -> Recipe:
+            kept, taken = split(recipe, random.randint(1, 4), random)
+            # The best variance is near the input's for a bell curve, but not for other shapes.
+            aim = random.choice([whole_weight, weight_of(recipe, problem.weights)])
+            aim = times(aim, 1 + random.uniform(-1, 1) * random.choice([0, 0.003, 0.03, 0.3]))
+            spare = problem.max_rolls - rolls_in(kept)
+            rolls = random.choice([spare, min(rolls_in(taken), spare), spare - 1])
+            return recipe_of([*kept, *draw(aim - weight_of(kept, problem.weights), rolls, step)])
+
+        # Totals spaced like the input's can match it far better than any that fall in between.
+        for step in dict.fromkeys([self._odds.step, 1]):
+            aims = (times(whole_weight, random.uniform(0.85, 1.1)) for _ in range(_BROOD))
+            self.shortlist.add((draw(aim, problem.max_rolls, step) for aim in aims), budget)
+            self.shortlist.improve(
+                partial(vary, step=step),
+                random,
+                budget,
+                brood=_BROOD,
+                rounds=1 if self._small else 16,
+                patience=4,
+            )

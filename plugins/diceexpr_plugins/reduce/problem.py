@@ -1,0 +1,147 @@
+"""One call's input, and the dice and rolls that its answers may use."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from math import floor, gcd, lcm
+
+import diceexpr as dx
+from diceexpr_plugins._common.arithmetic import bits_in, operation_units
+from diceexpr_plugins._common.dice_kinds import DiceOption, allowed_sides
+from diceexpr_plugins.reduce.measuring import Odds
+from diceexpr_plugins.reduce.reading import PlainTerm, own_dice, plain_terms, written_rolls
+from diceexpr_plugins.reduce.recipes import Kind, Recipe, Term, mean_of, recipe_of
+
+# Past this, the count of the input's dice is not worth keeping: no search gets that far.
+_FAR_MORE_ROLLS = 1 << 64
+_FRACTION_STEPS_PER_KIND = 8
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Variances are counted in whole numbers of `unit`, which are called weights."""
+
+    expr: dx.Expr
+    engine: dx.Engine
+    moments: dx.Moments
+    kinds: tuple[Kind, ...]
+    """The allowed dice that have any variance, lightest first."""
+    max_rolls: int
+    """The most rolls for an answer: no more than asked for, nor than the input has."""
+    input_rolls: int
+    unchanged_terms: tuple[PlainTerm, ...] | None
+    """The input's dice, if it is already an answer."""
+    closest: bool
+    required_odds: Odds | None
+    """The input's table, where the search cannot do without it."""
+
+    @cached_property
+    def unit(self) -> Fraction:
+        """The largest number that divides the variance of every kind."""
+        numerator = gcd(*(kind.variance.numerator for kind in self.kinds))
+        return Fraction(numerator or 1, lcm(*(kind.variance.denominator for kind in self.kinds)))
+
+    @cached_property
+    def weights(self) -> tuple[int, ...]:
+        return tuple(int(kind.variance / self.unit) for kind in self.kinds)
+
+    @cached_property
+    def weight(self) -> Fraction:
+        """The input's own weight. An exact answer needs it to be whole."""
+        return self.moments.variance / self.unit
+
+    @cached_property
+    def step_units(self) -> int:
+        """The price of one step of arithmetic on weights."""
+        bits = max(bits_in(self.weight), bits_in(max(self.weights, default=1))) + bits_in(
+            self.moments.mean
+        )
+        return operation_units("//", bits, bits, whole=True)
+
+    @cached_property
+    def odds(self) -> Odds | None:
+        """The input's table, or None if it is past the limits."""
+        return self.required_odds or self.odds_of(self.expr)
+
+    def odds_of(self, expr: dx.Expr) -> Odds | None:
+        """Return a table, if it leaves enough work to finish the answer."""
+        engine = self.engine.limited(work=self.engine.budget.work_left * 3 // 4 + 1)
+        with suppress(dx.LimitError):
+            return Odds(engine.distribution(expr), engine.budget)
+        return None
+
+    def allowance(self, units: int) -> dx.Budget:
+        """Return a budget for a stage that may be cut short, and so leaves most of the call's."""
+        return self.engine.limited(work=min(units, self.engine.limits.work // 5 + 1)).budget
+
+    @cached_property
+    def own_recipe(self) -> Recipe | None:
+        """The input's recipe, if it is already an answer."""
+        if self.unchanged_terms is None:
+            return None
+        places = {kind.die: place for place, kind in enumerate(self.kinds)}
+        terms = (term for term in self.unchanged_terms if term.die in places)
+        return recipe_of(Term(term.multiplier, places[term.die], term.rolls) for term in terms)
+
+    def exact_constant(self, recipe: Recipe) -> Fraction:
+        """Return the constant that restores the mean."""
+        return self.moments.mean - mean_of(recipe, self.kinds)
+
+    @cached_property
+    def residue(self) -> Fraction:
+        """What the input's least total has after the point: 0 for any whole roll."""
+        return Fraction(self.odds.table.min % 1 if self.odds else 0)
+
+    def nearest_constant(self, recipe: Recipe, *, low: bool) -> Fraction:
+        """Return a constant that lands on the input's totals, and within a half of its mean."""
+        exact = self.exact_constant(recipe)
+        nearest = floor(exact - self.residue + Fraction(1, 2)) + self.residue
+        return nearest - 1 if low and nearest - exact == Fraction(1, 2) else nearest
+
+    def recipe_units(self, recipe: Recipe) -> int:
+        """Price the building and sorting of one recipe."""
+        return (3 + 2 * len(recipe)) * self.step_units
+
+
+def pose(
+    expr: dx.Expr, engine: dx.Engine, max_rolls: int, dice: DiceOption | None, *, closest: bool
+) -> Problem:
+    if max_rolls < 0:
+        raise dx.DiceValueError("The option max_rolls (--max-rolls) cannot be negative.")
+    allowed = own_dice(expr) if dice is None else [dx.dice(1, k).die for k in allowed_sides(dice)]
+    input_rolls = written_rolls(expr, engine, cap=max_rolls + _FAR_MORE_ROLLS)
+    terms = plain_terms(expr, engine.budget) if input_rolls <= max_rolls else None
+    unchanged = terms is not None and {term.die for term in terms} <= set(allowed)
+    odds = Odds(engine.distribution(expr), engine.budget) if closest and not unchanged else None
+    moments = _moments_beside(odds.table, expr, engine) if odds else engine.moments(expr)
+    kinds = [_kind(die, engine) for die in allowed if die.lowest < die.highest]
+    # Weights share a denominator, so each can be as long as all the variances together.
+    bits = bits_in(moments.variance) + sum(bits_in(kind.variance) for kind in kinds)
+    step_units = operation_units("//", bits, bits_in(moments.variance) + 64, whole=True)
+    engine.budget.spend(step_units * (len(kinds) + 1) * _FRACTION_STEPS_PER_KIND)
+    return Problem(
+        expr,
+        engine,
+        moments,
+        kinds=tuple(sorted(kinds, key=lambda kind: (kind.variance, kind.die.runs))),
+        max_rolls=min(max_rolls, input_rolls),
+        input_rolls=input_rolls,
+        unchanged_terms=tuple(terms or ()) if unchanged else None,
+        closest=closest,
+        required_odds=odds,
+    )
+
+
+def _moments_beside(table: dx.Distribution, expr: dx.Expr, engine: dx.Engine) -> dx.Moments:
+    """Return the moments without paying for the table twice, unless it is cut and that is cheap."""
+    if not table.truncated:
+        return dx.Moments(table.mean, table.variance, table.min, table.max)
+    with suppress(dx.LimitError):
+        return engine.limited(work=engine.budget.work_left // 2 + 1).moments(expr)
+    return dx.Moments(table.mean, table.variance, None, None, exact=False, bounds_exact=False)
+
+
+def _kind(die: dx.Die, engine: dx.Engine) -> Kind:
+    moments = engine.moments(dx.Dice(dx.Number(1), die))
+    return Kind(die, moments.mean, moments.variance)

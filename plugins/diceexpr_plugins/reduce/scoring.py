@@ -1,0 +1,216 @@
+"""The errors of many recipes at once, in floats, to rank them.
+
+The spectrum of a sum is the product of its dice's spectra, so one inverse FFT gives a recipe's
+table on a grid around the mean. Where totals are too many for a grid, only the low frequencies
+are kept, and the errors are rough.
+"""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from fractions import Fraction
+from math import gcd, isqrt
+from statistics import NormalDist
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+import diceexpr as dx
+from diceexpr_plugins.reduce.problem import Problem
+from diceexpr_plugins.reduce.recipes import Kind, Recipe, Score, Term
+
+Floats = NDArray[np.float64]
+Rows = NDArray[np.intp]
+"""One recipe a row, as places in a list of terms. -1 pads a short row."""
+
+_LARGEST_GRID = 1 << 13
+_ROUGH_GRID = 1 << 11
+_CELLS_AT_ONCE = 1 << 16  # Small enough to stay in the processor's cache.
+_RECIPES_AT_ONCE = 128
+_SLACK = 1e-9
+_MOST_SIDES = 1 << 40  # A die with more is as good as continuous.
+
+
+class Grid(NamedTuple):
+    """`size` points, `cell` apart. It is `precise` if every total falls on one."""
+
+    size: int
+    cell: int
+    precise: bool
+
+
+def grid_for(reach: int, step: int) -> Grid:
+    """Return a grid for totals that are `step` apart and within `reach` of their mean."""
+    size = 1 << (2 * (reach // step) + 4).bit_length()
+    if size <= _LARGEST_GRID:
+        return Grid(size, step, precise=True)
+    return Grid(_ROUGH_GRID, 1 << (2 * reach // _ROUGH_GRID).bit_length(), precise=False)
+
+
+class Scorer:
+    """Scores against the input's table or, where that is past the limits, a normal curve.
+
+    Each recipe takes the `nearest` constant, or else the one that restores the mean.
+    """
+
+    def __init__(self, problem: Problem, *, nearest: bool) -> None:
+        self._problem = problem
+        self._nearest = nearest
+        self._curves: dict[Grid, tuple[Floats, Floats]] = {}
+        self.precise = problem.odds is not None
+        """Whether every error so far is right to a float's precision."""
+
+    def scores(self, recipes: Sequence[Recipe], budget: dx.Budget) -> dict[Recipe, Score]:
+        scores: dict[Recipe, Score] = {}
+        for start in range(0, len(recipes), _RECIPES_AT_ONCE):
+            batch = recipes[start : start + _RECIPES_AT_ONCE]
+            budget.spend(sum(map(self._problem.recipe_units, batch)))
+            places: dict[Term, int] = {}
+            rows = np.full((len(batch), max(1, *map(len, batch))), -1, dtype=np.intp)
+            for row, recipe in zip(rows, batch, strict=True):
+                row[: len(recipe)] = [places.setdefault(term, len(places)) for term in recipe]
+            reach = max(_reach(recipe, self._problem.kinds) for recipe in batch)
+            grid = grid_for(reach, gcd(*(term.multiplier for term in places)) or 1)
+            errors, lows = self.errors(list(places), rows, grid, budget)
+            scores.update(zip(batch, map(Score, errors.tolist(), lows.tolist()), strict=True))
+        return scores
+
+    def errors(
+        self, terms: Sequence[Term], rows: Rows, grid: Grid, budget: dx.Budget
+    ) -> tuple[Floats, NDArray[np.bool_]]:
+        """Return each row's error, and whether it takes the lower of two constants."""
+        kinds = self._problem.kinds
+        runs = [len(kinds[term.kind].die.runs) for term in terms]
+        spectrum_units = sum(
+            8 + grid.size // 64 if n == 1 else n * (40 + grid.size // 16) for n in runs
+        )
+        budget.spend(200 + spectrum_units * self._problem.step_units)
+        budget.spend(len(rows) * grid.size * (24 + rows.shape[1]) // 2800)
+        budget.check_table(len(terms) * grid.size // 16, 0)
+        self.precise &= grid.precise
+        spectra = _spectra(terms, kinds, grid)
+        errors, lows = np.ones(len(rows)), np.zeros(len(rows), dtype=np.bool_)
+        for (offset, shift), members in self._alignments(terms, rows, grid).items():
+            budget.spend(100 + grid.size // 8)
+            turn = np.exp(-2j * np.pi * np.fft.rfftfreq(grid.size) * (offset + grid.size // 2))
+            shifts = [0.5, -0.5] if abs(abs(shift) - 0.5) < _SLACK else [shift]
+            bands = [self._band(grid, each * (1 / grid.cell) - offset, budget) for each in shifts]
+            for part in np.array_split(members, 1 + len(members) * grid.size // _CELLS_AT_ONCE):
+                product = spectra[rows[part, 0]]
+                for column in rows[part, 1:].T:
+                    product *= spectra[column]
+                curves = np.fft.irfft(product * turn, grid.size).cumsum(axis=1)
+                gaps = [np.maximum(curves - low, high - curves).max(axis=1) for low, high in bands]
+                errors[part] = np.minimum(gaps[0], gaps[-1])
+                lows[part] = gaps[-1] < gaps[0] - _SLACK**1.5
+        return errors, lows
+
+    def _alignments(
+        self, terms: Sequence[Term], rows: Rows, grid: Grid
+    ) -> dict[tuple[float, float], Rows]:
+        """Group rows by how their totals lie against the input's.
+
+        The key is how far past a total the row's mean is, in cells, and how far that mean is
+        above the input's.
+        """
+        problem = self._problem
+        parts = np.zeros((len(terms) + 1, 2))
+        for part, (multiplier, kind, rolls) in zip(parts, terms, strict=False):
+            mean, face = problem.kinds[kind].mean, problem.kinds[kind].die.runs[0][0]
+            past_face = rolls * multiplier * (mean.numerator - face * mean.denominator)
+            cell, one = grid.cell * mean.denominator, mean.denominator
+            part[:] = past_face % cell / cell, past_face % one / one
+        offsets, shifts = (parts[:, 0][rows].sum(axis=1), parts[:, 1][rows].sum(axis=1))
+        offsets = (offsets + _SLACK) % 1 - _SLACK if grid.precise else 0 * offsets
+        shifts += float((problem.residue - problem.moments.mean) % 1)
+        shifts = (shifts + 0.5 - _SLACK) % 1 - 0.5 + _SLACK if self._nearest else 0 * shifts
+        keys = np.round(offsets, 8) + 1j * np.round(shifts, 8)
+        groups = (np.flatnonzero(keys == key) for key in np.unique(keys))
+        return {(offsets[group[0]], shifts[group[0]]): group for group in groups}
+
+    def _band(self, grid: Grid, centre: float, budget: dx.Budget) -> tuple[Floats, Floats]:
+        """Return the input's chance of at most each point, and of less than the next point.
+
+        A recipe's curve is level from one point to the next, while the input's rises from the
+        first of these to the second.
+        """
+        if grid not in self._curves:
+            self._curves[grid] = _curve(self._problem, grid, budget)
+        totals, below = self._curves[grid]
+        points = np.arange(grid.size) - grid.size // 2 + centre
+        if not grid.precise:
+            middle = below[np.searchsorted(totals, points + 0.5)]
+            return middle, middle
+        low = below[np.searchsorted(totals, points + _SLACK)]
+        return low, below[np.searchsorted(totals, points + 1 - _SLACK)]
+
+
+def _curve(problem: Problem, grid: Grid, budget: dx.Budget) -> tuple[Floats, Floats]:
+    """Return the input's totals on the grid, in cells from its mean, and the chance below each."""
+    odds, mean = problem.odds, problem.moments.mean
+    if odds is None:
+        budget.spend(grid.size)
+        stdev = float(problem.moments.variance / grid.cell**2) ** 0.5
+        edges = np.arange(grid.size + 1.0) - grid.size // 2
+        return edges[:-1] + 0.75, np.array(list(map(NormalDist(0, stdev + _SLACK).cdf, edges)))
+    reach = (grid.size // 2 + 2) * grid.cell
+    first, last = bisect_left(odds.values, mean - reach), bisect_left(odds.values, mean + reach)
+    budget.spend((last - first) * problem.step_units * (1 if odds.whole else 20) // 3)
+    origin = mean // 1
+    totals = np.array([float((value - origin) / grid.cell) for value in odds.values[first:last]])
+    return totals - float((mean - origin) / grid.cell), np.array(odds.below[first : last + 1])
+
+
+def _reach(recipe: Recipe, kinds: Sequence[Kind]) -> int:
+    """Return how far a total gets from the mean, but for a chance below 1e-14 (Hoeffding)."""
+    farthest = squares = 0
+    for multiplier, kind, rolls in recipe:
+        farthest += rolls * multiplier * kinds[kind].reach
+        squares += rolls * (multiplier * kinds[kind].span) ** 2
+    return min(farthest, isqrt(17 * squares) + 1)
+
+
+def _spectra(terms: Sequence[Term], kinds: Sequence[Kind], grid: Grid) -> NDArray[Any]:
+    """Return each term's spectrum about its mean, and then one of no dice, for the padding."""
+    frequencies = np.arange(grid.size // 2 + 1, dtype=np.float64) / grid.size
+    real = all(len(kinds[term.kind].die.runs) == 1 for term in terms)
+    spectra = np.ones((len(terms) + 1, len(frequencies)), dtype=float if real else complex)
+    singles: dict[tuple[int, int], NDArray[Any]] = {}
+    for spectrum, (multiplier, kind, rolls) in zip(spectra, terms, strict=False):
+        if (multiplier, kind) not in singles:
+            spacing = Fraction(multiplier, grid.cell)
+            singles[multiplier, kind] = _die_spectrum(kinds[kind], spacing, frequencies)
+        spectrum[:] = _power(singles[multiplier, kind], rolls)
+    return spectra
+
+
+def _power(spectrum: NDArray[Any], exponent: int) -> NDArray[Any]:
+    """Raise by squaring, which is quicker than `**`. Past 2**40, rounding would swamp it."""
+    result = spectrum
+    for bit in bin(min(exponent, 1 << 40))[3:]:
+        result = result * result * spectrum if bit == "1" else result * result
+    return result
+
+
+def _die_spectrum(kind: Kind, spacing: Fraction, frequencies: Floats) -> NDArray[Any]:
+    runs, sides = kind.die.runs, kind.die.sides
+    if len(runs) == 1:
+        return _run_spectrum(sides, spacing, frequencies)
+    spectrum = np.zeros(len(frequencies), dtype=complex)
+    for first, last in runs:
+        faces = last - first + 1
+        centre = float((Fraction(first + last, 2) - kind.mean) * spacing)
+        turn = np.exp(-2j * np.pi * centre * frequencies)
+        spectrum += faces / sides * _run_spectrum(faces, spacing, frequencies) * turn
+    return spectrum
+
+
+def _run_spectrum(faces: int, spacing: Fraction, frequencies: Floats) -> Floats:
+    """Return sin(pi n x) / (n sin(pi x)) for n faces, taking x near 0 to avoid its poles."""
+    if faces > _MOST_SIDES:
+        faces, spacing = _MOST_SIDES, spacing * faces / _MOST_SIDES
+    cycles = float(spacing) * frequencies
+    whole = np.rint(cycles)
+    angles = np.pi * (cycles - whole) + 1e-100
+    spectrum: Floats = np.sin(faces * angles) / (faces * np.sin(angles))
+    return spectrum if faces % 2 else spectrum * (1 - 2 * (whole.astype(int) & 1))
