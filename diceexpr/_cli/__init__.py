@@ -1,11 +1,14 @@
 """The command line."""
 
+import gc
 import io
 import os
 import signal
 import sys
 
 from diceexpr._cli.root import root
+
+_ALLOCATIONS_PER_COLLECTION = 50_000
 
 
 def main() -> None:
@@ -17,6 +20,9 @@ def main() -> None:
         if getattr(sys, stream) is None:  # The caller closed it.
             setattr(sys, stream, open(os.devnull, mode))  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        sys.stdout.reconfigure(errors="backslashreplace", write_through=False)
+    # Most of a short run is importing, which leaves no garbage worth looking for.
+    gc.freeze()
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     # On Windows click would expand the `*` of `2d6*3` as a file pattern.
     root(prog_name="diceexpr", windows_expand_args=False)

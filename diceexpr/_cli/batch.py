@@ -15,7 +15,7 @@ from diceexpr._cli.assignments import combinations
 from diceexpr._cli.inputs import Line, given_lines, is_interactive
 from diceexpr._cli.plot import MOST_CURVES, Plot
 from diceexpr._cli.settings import Settings, engine_of
-from diceexpr._cli.terminal import Terminal
+from diceexpr._cli.terminal import Terminal, write_utf8
 from diceexpr._errors import LimitError
 from diceexpr._numbers import Exact
 from diceexpr._output.answer import Answer
@@ -52,6 +52,7 @@ class Batch:
         self._ctx = ctx
         self._terminal = ctx.with_resource(Terminal())
         self._expressions, self._file, self._fixed = expressions, file, dict(fixed)
+        self._is_interactive = is_interactive(expressions, file)
         self._status = 0
         self._told: set[str] = set()
 
@@ -70,12 +71,15 @@ class Batch:
             raise LimitError(f"{complaint} {error.message}") from None
 
     def lines(self) -> Iterator[Line]:
-        may_wait = self._file is None or not self._file.seekable()
+        may_wait = self._is_interactive or not (self._file or sys.stdin).seekable()
+        line = None
         for line in given_lines(self._expressions, self._file, self.engine.limits.length):
             self._told.clear()
             yield line
             if may_wait:
                 self._terminal.rest()
+        if line is None and not self._is_interactive:
+            self._terminal.tell("note: The input holds no expression.")
 
     def settings(self) -> Iterator[Mapping[str, Exact]]:
         return combinations(self._fixed, self.sweeps)
@@ -114,6 +118,7 @@ class Batch:
         elif self.format == "csv":
             from diceexpr._output.csv_format import csv_pieces
 
+            write_utf8()
             self._terminal.write(csv_pieces(chain.from_iterable(reported)))
         else:
             from diceexpr._display.screen import Screen
@@ -124,7 +129,7 @@ class Batch:
         if self.plot:
             self._draw(self.plot, view)
         # At a prompt, a slip of the fingers is not a failure.
-        if self._status and not is_interactive(self._expressions, self._file):
+        if self._status and not self._is_interactive:
             self._ctx.exit(self._status)
 
     def _draw(self, plot: Plot, view: str) -> None:

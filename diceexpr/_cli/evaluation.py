@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 
 from diceexpr._cli.batch import Batch
 from diceexpr._engine.guard import guarded
+from diceexpr._errors import LimitError
+from diceexpr._limits import Limits, exceeded
 from diceexpr._output.answer import Answer, Rolls
 from diceexpr._output.plain import Custom, custom
 from diceexpr._output.records import error_bound
@@ -17,6 +19,8 @@ def evaluated(
     batch: Batch, evaluator: str, options: Mapping[str, object], answer: Answer, expr: Expr
 ) -> Distribution | Moments | Rolls | Custom:
     result = batch.engine.evaluate(expr, evaluator, **options)
+    if isinstance(result, Distribution) and batch.format == "csv":
+        _check_csv_size(result, answer.input, batch.engine.limits)
     if isinstance(result, Distribution | Moments):
         # This finds a table's true figures, so any refusal comes before the output starts.
         caveats = list(_caveats(result))
@@ -28,6 +32,12 @@ def evaluated(
     # The result's own `as_dict` and `__str__` are the plugin's code too.
     with guarded(batch.engine._registry.find("evaluator", evaluator)):
         return custom(result)
+
+
+def _check_csv_size(table: Distribution, text: str, limits: Limits) -> None:
+    if len(table.counts) * len(text) > limits.memory:
+        excess = exceeded(limits, "memory").message
+        raise LimitError(f"CSV repeats the input on every row; JSON does not. {excess}")
 
 
 def _caveats(result: Distribution | Moments) -> Iterator[str]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from difflib import get_close_matches
 from typing import Any, TypeVar
 
 import click
@@ -40,6 +39,8 @@ def _refuse_options(
     escaped = typed[typed.index("--") :] if "--" in typed else ()
     for text in texts:
         if _OPTION_SHAPED.fullmatch(text) and text not in escaped:
+            from difflib import get_close_matches
+
             flag = printable(text.partition("=")[0])
             params = [p for p in ctx.command.get_params(ctx) if isinstance(p, click.Option)]
             known = [name for option in params for name in option.opts]

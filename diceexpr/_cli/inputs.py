@@ -4,7 +4,7 @@ import codecs
 import io
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple, cast
 
 # UTF-32 comes first, as its little-endian mark begins with that of UTF-16.
 _BYTE_ORDER_MARKS = {
@@ -23,6 +23,19 @@ class Line(NamedTuple):
 
     text: str
     number: int | None = None
+
+
+class _Arrivals(io.RawIOBase):
+    """A view of a stream that never waits to fill a buffer, and never closes the stream."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream = cast(io.BufferedIOBase, stream)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        return self._stream.readinto1(buffer)
 
 
 def is_interactive(arguments: Sequence[str], file: BinaryIO | None) -> bool:
@@ -52,8 +65,7 @@ def _expressions(lines: Iterable[str], longest: int) -> Iterator[Line]:
 
 def _decoded_lines(stream: BinaryIO, longest: int) -> Iterator[str]:
     """Read lines in whatever encoding they have, holding little more than `longest` of each."""
-    # Peeking takes only what has arrived, so a program that waits for each answer gets it.
-    buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)  # type: ignore[type-var]
+    buffered = io.BufferedReader(_Arrivals(stream))
     encoding = _encoding(buffered.peek()[:_SAMPLE_BYTES])
     errors = "surrogateescape" if encoding == "utf-8-sig" else "replace"
     text = io.TextIOWrapper(buffered, encoding, errors)

@@ -1,5 +1,6 @@
 """The two output streams, and the progress bar that must keep out of their way."""
 
+import io
 import sys
 from collections.abc import Iterable
 from threading import Event, Lock, Thread
@@ -11,6 +12,12 @@ from diceexpr._text import abridged, printable
 _PATIENCE_SECONDS = 1.0
 _REFRESH_SECONDS = 0.1
 _BAR_WIDTH = 20
+
+
+def write_utf8() -> None:
+    """Make standard output a data file's, whose encoding must not depend on the locale."""
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")
 
 
 class Terminal:
@@ -76,7 +83,8 @@ class Terminal:
 
         console = Console(stderr=True)
         caption = Text(f" {monotonic() - self._started:.0f} s  {abridged(printable(task))}")
-        caption.truncate(max(console.width - _BAR_WIDTH - 1, 0), pad=True)
+        caption.pad_right(max(self._drawn - _BAR_WIDTH - caption.cell_len, 0))
+        caption.truncate(max(console.width - _BAR_WIDTH - 1, 0))
         with console.capture() as capture:
             console.print(ProgressBar(total=None, width=_BAR_WIDTH), caption, sep="", end="")
         print("\r" + capture.get(), end="", file=sys.stderr, flush=True)

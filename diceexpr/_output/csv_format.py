@@ -94,8 +94,8 @@ def _line(values: Iterable[object]) -> str:
 def _cell(value: object) -> str:
     if value is None:
         return ""
-    if isinstance(value, float):
-        return repr(value)
+    if type(value) in (int, float) or (isinstance(value, str) and value.isalnum()):
+        return str(value)  # Most cells are numbers, which need none of the care below.
     text = printable(value) if isinstance(value, str) else json.dumps(value)
     if _FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text):
         text = "'" + text

@@ -8,6 +8,7 @@ import click
 
 from diceexpr._cli.flags import format_flag
 from diceexpr._cli.settings import engine_of
+from diceexpr._cli.terminal import write_utf8
 from diceexpr._engine.registry import KINDS, Kind, Plugin
 from diceexpr._output.csv_format import csv_lines
 from diceexpr._output.records import Record
@@ -29,6 +30,7 @@ def command(ctx: click.Context, output_format: str) -> None:
     if output_format == "json":
         sys.stdout.writelines(json.dumps(_record(plugin)) + "\n" for plugin in plugins)
     elif output_format == "csv":
+        write_utf8()
         sys.stdout.writelines(csv_lines(map(_row, plugins)))
     else:
         sys.stdout.writelines(f"{line}\n" for line in _text_lines(plugins))

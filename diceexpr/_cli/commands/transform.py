@@ -33,6 +33,13 @@ Examples:
 
 
 class _Transformers(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # Every flag belongs to the transformer, even one that was typed ahead of its name.
+        names = [arg for arg in args if arg in self.list_commands(ctx)]
+        if names and args[0].startswith("-"):
+            args.insert(0, args.pop(args.index(names[0])))
+        return super().parse_args(ctx, args)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(engine_of(ctx)._registry.entries["transformer"])
 

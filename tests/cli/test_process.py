@@ -1,0 +1,79 @@
+"""What only a real process shows: pipes, signals, terminals and imports."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+from subprocess import PIPE
+
+import pytest
+
+pty = pytest.importorskip("pty")
+
+ENDLESS = ("transform", "range-fit", "1-1000000", "--all")
+
+
+@contextmanager
+def started(*arguments, **streams):
+    def take_interrupts():  # A background job inherits an ignored Ctrl-C.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    command = [sys.executable, "-m", "diceexpr", "--no-plugins", *arguments]
+    streams = {"stdout": PIPE, "stderr": PIPE, **streams}
+    with subprocess.Popen(command, preexec_fn=take_interrupts, **streams) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+@pytest.mark.parametrize("output_format", ["text", "json"])
+def test_a_plain_roll_imports_no_heavy_library(output_format):
+    command = [sys.executable, "-X", "importtime", "-m", "diceexpr", "--no-plugins", "eval", "40d6"]
+    done = subprocess.run([*command, "--format", output_format], capture_output=True, text=True)
+    imported = {line.split()[-1] for line in done.stderr.splitlines()}
+    assert "140" in done.stdout
+    assert imported & {"lark", "rich", "flint", "numpy", "matplotlib"} == {"lark"}
+
+
+@pytest.mark.parametrize("output_format", ["text", "json", "csv"])
+def test_all_streams_and_a_closed_pipe_ends_it_quietly(output_format):
+    with started(*ENDLESS, "--format", output_format) as process:
+        assert len(process.stdout.read(1000)) == 1000
+        process.stdout.close()
+        assert process.wait() == 141
+        assert [line for line in process.stderr if not line.startswith(b"note:")] == []
+
+
+def test_each_line_is_answered_before_the_next_is_read_and_ctrl_c_is_quiet():
+    with started("eval", "--format", "json", stdin=PIPE, bufsize=0) as process:
+        for text, mean in [(b"d4\n", "5/2"), (b"d6\n", "7/2")]:
+            process.stdin.write(text)
+            assert json.loads(process.stdout.readline())["mean"] == mean
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(), process.stderr.read()) == (-signal.SIGINT, b"")
+
+
+def test_the_prompt_recalls_a_line_from_an_earlier_run(tmp_path):
+    pytest.importorskip("readline")
+    env = {**os.environ, "HOME": str(tmp_path), "XDG_CONFIG_HOME": str(tmp_path), "TERM": "xterm"}
+    up_arrow = b"\x1b[A"
+    for keys in (b"100*123+45\n", up_arrow + b"\n"):
+        keyboard, terminal = pty.openpty()
+        with started("roll", stdin=terminal, stdout=terminal, env=env) as process:
+            os.close(terminal)
+            read_until(keyboard, b"dice> ")
+            os.write(keyboard, keys)
+            assert b"12345" in read_until(keyboard, b"dice> ").replace(b",", b"")
+            os.write(keyboard, b"quit\n")
+            assert process.wait() == 0
+        os.close(keyboard)
+
+
+def read_until(descriptor, ending):
+    seen = b""
+    while ending not in seen:
+        seen += os.read(descriptor, 1024)
+    return seen
