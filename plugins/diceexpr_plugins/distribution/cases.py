@@ -53,7 +53,7 @@ class Cases:
         return len(self._weights)
 
     def __iter__(self) -> Iterator[tuple[int, Scope]]:
-        self._budget.spend(len(self) * (2 + (len(self._outer) + len(self._names)) // 8))
+        self._budget.spend(len(self) * (5 + (len(self._outer) + len(self._names)) // 8))
         for held, weight in self._weights.items():
             scope = dict(self._outer)
             scope.update(zip(self._names, held, strict=True))

@@ -223,7 +223,7 @@ class _Evaluator:
         if not (formula := self.formulas.of(node.body)):
             tables = ((n, self.table(node.body, inner)) for n, inner in cases)
             return mix(tables, cases.cut, self.budget)
-        self.budget.spend(len(cases) * formula.units)
+        self.budget.spend(len(cases) * (2 + formula.units * 3 // 2))
         counts: dict[Exact, int] = {}
         for ways, inner in cases:
             value = formula.run(inner)

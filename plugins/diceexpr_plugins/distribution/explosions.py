@@ -4,10 +4,12 @@ An endless chain is cut by making some extra roll the last, on a face that does 
 every outcome in a cut table can really happen, and only the chance of going further is misplaced.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import accumulate, repeat
 from math import ceil, comb, log, log1p
+from operator import mul
 
 import diceexpr as dx
 from diceexpr_plugins._common.arithmetic import Exact, bits_in
@@ -15,10 +17,11 @@ from diceexpr_plugins._common.chains import Chain, Links
 from diceexpr_plugins.distribution import prices
 from diceexpr_plugins.distribution.hands import scored
 from diceexpr_plugins.distribution.recurrences import fair_sum
-from diceexpr_plugins.distribution.sums import added
+from diceexpr_plugins.distribution.sums import added, copies, random_copies
 from diceexpr_plugins.distribution.sweep import Score
-from diceexpr_plugins.distribution.table import Table, mix
+from diceexpr_plugins.distribution.table import Table, chances, in_whole_weights, mix
 
+_CUT_PRECISION_BITS = 20
 Shapes = tuple[list[tuple[Links[int], Fraction]], Exact]
 
 
@@ -48,34 +51,62 @@ class Explosion:
         tables = {link: scored(link, score, budget) for link in set(self.links)}
         return replace(self, links=Links(*(tables[link] for link in self.links)))
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is endless with first rolls like the others, so that a pool of n chains is
+        n rolls that stop and any number that go on."""
+        return not self.limit and self.links[:2] == self.links[2:] and self.first == self.again
+
     def total(self, tolerance: Fraction, budget: dx.Budget) -> Table:
         """Return the table of the sum of one chain."""
-        extras = self.extras(tolerance)
-        go = self.links.extra_go
-        bits = prices.power_bits(self.again.denominator * go.total, extras)
-        rows = extras * max(len(go) - 1, any(go.values) * len(self.links.extra_stop) // 2)
-        budget.check_table(rows, bits)
-        prices.foresee(
-            extras * (40 + prices.products(extras * (len(go) - 1), bits, bits // 2)), budget
-        )
-        budget.spend(extras * 30 + prices.products(extras * 6, bits, bits // 16))
-        cut = 0 if self.limit else self.first * self.again**extras
-        return mix(self._endings(extras, budget), cut, budget)
+        first_stop, first_go, stop, go = self.links
+        endings = [(1 - self.first, first_stop)]
+        at_limit = Fraction(0)
+        if self.limit:
+            bits = prices.power_bits(self.again.denominator, self.limit)
+            budget.check_table(self.limit if self.again < 1 else 1, bits)
+            budget.spend(_shape_units(bits))
+            at_limit = self.again**self.limit
+        if at_limit:
+            all_go = copies(go, self.extras(tolerance), budget)
+            endings.append((self.first * at_limit, added([first_go, all_go], budget)))
+        if at_limit < 1:
+            goes = (
+                self._goes_in_limit(self.limit, budget)
+                if self.limit
+                else self.goes(1, tolerance, budget)
+            )
+            stopped = added([first_go, random_copies(go, goes, budget), stop], budget)
+            endings.append((self.first * (1 - at_limit), stopped))
+        weights = in_whole_weights([chance for chance, _ in endings])
+        return mix([(w, end) for w, (_, end) in zip(weights, endings, strict=True) if w], 0, budget)
 
-    def _endings(self, extras: int, budget: dx.Budget) -> Iterator[tuple[int, Table]]:
-        """Yield each way for a chain to end, with a weight out of one common denominator."""
-        first_stop, so_far, stop, go = self.links
-        goes, sides = self.again.numerator, self.again.denominator
-        weight = self.first.numerator * sides**extras
-        if self.first < 1:
-            yield (self.first.denominator - self.first.numerator) * sides**extras, first_stop
-        for extra in range(1, extras + 1):
-            going_on = 0 if extra == extras and not self.limit else weight // sides * goes
-            if weight > going_on:
-                yield weight - going_on, added([so_far, stop], budget)
-            weight, so_far = going_on, added([so_far, go], budget)
-        if weight:
-            yield weight, so_far
+    def goes(self, chains: int, tolerance: Fraction, budget: dx.Budget) -> Table:
+        """Return how many extra rolls go on before as many stop as there are chains.
+
+        That is negative binomial: k has the chance C(chains+k-1, k) again^k (1-again)^chains.
+        """
+        go, sides = self.again.numerator, self.again.denominator
+        expected = max(chains * go // (sides - go), self.extras(tolerance) - 1 if chains else 0)
+        bits = prices.power_bits(sides, chains + expected)
+        budget.check_table(expected, bits)
+        budget.spend(prices.products(8 * expected + 8, bits, bits_in(tolerance)))
+        # Each term, and all that is left from it on, are out of a total that grows at each step.
+        terms, term = [], (sides - go) ** chains
+        left = total = sides**chains
+        while (left - term) * tolerance.denominator > total * tolerance.numerator:
+            budget.spend(2 + prices.products(4, total.bit_length(), bits_in(tolerance)))
+            terms.append(term)
+            left, total = (left - term) * sides, total * sides
+            term = term * (go * (chains + len(terms) - 1)) // len(terms)
+        counts = _over_last_total([*terms, left], sides, budget)
+        return Table(range(len(counts)), counts, total, _rounded_up(left - term, total))
+
+    def _goes_in_limit(self, limit: int, budget: dx.Budget) -> Table:
+        """Return how many extra rolls go on in a chain that stops within its limit."""
+        terms = list(accumulate(repeat(self.again.numerator, limit - 1), mul, initial=1))
+        counts = _over_last_total(terms, self.again.denominator, budget)
+        return Table(range(len(counts)), counts, sum(counts))
 
     def extras(self, tolerance: Fraction) -> int:
         """Return the limit, or so many extra rolls that one more is rarer than the tolerance."""
@@ -83,39 +114,23 @@ class Explosion:
             return self.limit
         near_one = self.again > Fraction(1, 2)
         rate = -log1p(-max(float(1 - self.again), 1e-18)) if near_one else -_log(self.again)
-        return max(ceil((_log(self.first) - _log(tolerance)) / rate), 1)
+        return max(ceil(-_log(tolerance) / rate), 1)
 
     def shapes(self, chains: int, tolerance: Fraction, budget: dx.Budget) -> Shapes:
         """Return how many dice of each link a pool can have, with the chances, and the cut."""
         if self.limit:
             return list(self._limited_shapes(chains, self.limit, budget)), 0
-        if self.links[:2] == self.links[2:] and self.first == self.again:
-            # First rolls are like the others, so it does not matter which of them exploded.
-            goes, cut = self._goes(chains, tolerance, budget)
-            return [(Links(0, 0, chains, count), chance) for count, chance in enumerate(goes)], cut
+        if self.is_plain:
+            goes = self.goes(chains, tolerance, budget)
+            return [(Links(0, 0, chains, n), share) for n, share in chances(goes, budget)], goes.cut
         shapes: list[tuple[Links[int], Fraction]] = []
-        cut = Fraction(0)
+        cut: Exact = 0
         for started, chance in self._starts(chains, budget):
-            goes, lost = self._goes(started, tolerance / chance / (chains + 1), budget)
-            for count, share in enumerate(goes):
+            goes = self.goes(started, tolerance / chance / (chains + 1), budget)
+            for count, share in chances(goes, budget):
                 shapes.append((Links(chains - started, started, started, count), chance * share))
-            cut += chance * lost
+            cut += chance * goes.cut
         return shapes, cut
-
-    def _goes(
-        self, chains: int, tolerance: Fraction, budget: dx.Budget
-    ) -> tuple[list[Fraction], Fraction]:
-        """Each chain ends on one stop, so the number of rolls that go on is negative binomial."""
-        expected = int(chains * self.again / (1 - self.again))
-        bits = prices.power_bits(self.again.denominator, chains + expected)
-        prices.foresee((expected + 1) * _shape_units(bits), budget)
-        chances, left, term = [], Fraction(1), (1 - self.again) ** chains
-        while left - term > tolerance:
-            budget.spend(_shape_units(bits_in(left)))
-            chances.append(term)
-            left -= term
-            term *= self.again * (chains + len(chances) - 1) / len(chances)
-        return [*chances, left], left - term
 
     def _limited_shapes(
         self, chains: int, limit: int, budget: dx.Budget
@@ -139,6 +154,20 @@ class Explosion:
             ways = comb(chains, started) * self.first**started
             if chance := ways * (1 - self.first) ** (chains - started):
                 yield started, chance
+
+
+def _over_last_total(terms: Sequence[int], growth: int, budget: dx.Budget) -> list[int]:
+    """Rescale counts, each out of `growth` times the total of the one before, to one total."""
+    bits = prices.power_bits(growth, len(terms))
+    budget.spend(prices.products(len(terms), terms[-1].bit_length(), bits // 2))
+    factors = accumulate(repeat(growth), mul, initial=1)
+    return list(map(mul, reversed(terms), factors))[::-1]
+
+
+def _rounded_up(part: int, total: int) -> Fraction:
+    """Return a bound on `part / total` that is short, and so quick to add to others."""
+    scale = 1 << total.bit_length() - part.bit_length() + _CUT_PRECISION_BITS
+    return Fraction(-(-part * scale // total), scale)
 
 
 def _shape_units(bits: int) -> int:

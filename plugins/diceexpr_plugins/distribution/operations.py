@@ -126,7 +126,8 @@ def applied(function: Callable[..., Exact], tables: Sequence[Table], budget: dx.
     """Call a function, which pays for itself, on every combination of values."""
     calls, bits = prod(map(len, tables)), sum(table.bits for table in tables)
     budget.check_bits(bits)
-    prices.foresee(4 * calls, budget)
+    prices.foresee(8 * calls, budget)
+    budget.spend(calls * (2 if all(table.whole for table in tables) else 20))
     budget.spend(
         prices.products(calls * len(tables), bits, bits - max([0, *(t.bits for t in tables)]))
     )

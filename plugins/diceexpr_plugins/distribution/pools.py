@@ -16,7 +16,7 @@ from diceexpr_plugins.distribution.explosions import Explosion
 from diceexpr_plugins.distribution.hands import hand_score, joint, scored
 from diceexpr_plugins.distribution.sums import added, random_copies
 from diceexpr_plugins.distribution.sweep import Score, Window
-from diceexpr_plugins.distribution.table import Table, in_whole_weights, mix
+from diceexpr_plugins.distribution.table import Table, chances, in_whole_weights, mix
 
 Hand = Counter[Table]
 """Independent dice: how many have each table."""
@@ -59,13 +59,13 @@ class Pool(ABC):
         if not any(reading.selections for reading in readings):
             return self.total(joint([reading.score for reading in readings]), budget)
         hands, cut = self.hands(budget)
-        chances: dict[_Case, Exact] = {}
+        cases: dict[_Case, Exact] = {}
         for chance, hand in hands:
             budget.spend(_UNITS_PER_HAND + sum(len(reading.selections) for reading in readings))
             case = _trimmed(hand, readings)
-            chances[case] = chances.get(case, 0) + chance
-        tables = (hand_score(kinds, windows, budget) for kinds, windows in chances)
-        return mix(zip(in_whole_weights([*chances.values()]), tables, strict=True), cut, budget)
+            cases[case] = cases.get(case, 0) + chance
+        tables = (hand_score(kinds, windows, budget) for kinds, windows in cases)
+        return mix(zip(in_whole_weights([*cases.values()]), tables, strict=True), cut, budget)
 
 
 def _trimmed(hand: Hand, readings: Sequence[Reading]) -> _Case:
@@ -98,7 +98,7 @@ class Copies(Pool):
         return random_copies(scored(self.die, score, budget), self.count, budget)
 
     def hands(self, budget: dx.Budget) -> Hands:
-        hands = [(chance, Hand({self.die: n})) for n, chance in _chances(self.count, budget)]
+        hands = [(chance, Hand({self.die: n})) for n, chance in chances(self.count, budget)]
         return hands, self.count.cut
 
     def tables(self) -> Iterator[Table]:
@@ -124,13 +124,19 @@ class Chains(Pool):
         return Chains(self.count, self.explosion.scored(change, budget), self.tolerance)
 
     def total(self, score: Score, budget: dx.Budget) -> Table:
-        chain = self.explosion.scored(score, budget).total(self._each_tolerance, budget)
-        return random_copies(chain, self.count, budget)
+        explosion = self.explosion.scored(score, budget)
+        if explosion.is_plain and len(self.count) == 1:
+            # Cutting all the chains at once gives a far shorter table than cutting each.
+            _, _, stop, go = explosion.links
+            goes = explosion.goes(int(self.count.values[0]), self.tolerance, budget)
+            stops = random_copies(stop, self.count, budget)
+            return added([stops, random_copies(go, goes, budget)], budget)
+        return random_copies(explosion.total(self._each_tolerance, budget), self.count, budget)
 
     def hands(self, budget: dx.Budget) -> Hands:
         hands: list[tuple[Fraction, Hand]] = []
         cut = self.count.cut
-        for chains, chance in _chances(self.count, budget):
+        for chains, chance in chances(self.count, budget):
             shapes, lost = self.explosion.shapes(chains, self.tolerance, budget)
             cut += chance * lost
             budget.check_table(len(hands) + len(shapes), 3000)
@@ -217,8 +223,3 @@ class Either(Pool):
     def sizes(self) -> tuple[int, int]:
         sizes = [pool.sizes() for _, pool in self.cases]
         return min(fewest for fewest, _ in sizes), max(most for _, most in sizes)
-
-
-def _chances(count: Table, budget: dx.Budget) -> list[tuple[int, Fraction]]:
-    budget.spend(len(count) * (_UNITS_PER_HAND + prices.row(count.bits, whole=False)))
-    return [(int(value), Fraction(ways, count.total)) for value, ways in count]

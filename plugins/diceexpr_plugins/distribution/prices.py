@@ -50,4 +50,4 @@ def pay_polynomial(length: int, bits: int, budget: dx.Budget, *, rounds: int = 1
 
 def sparse_terms(terms: int, bits: int) -> int:
     """Price scaling a sparse FLINT polynomial and adding it to another."""
-    return 10 + terms * (500 + bits) // 6000
+    return 22 + terms * (500 + bits) // 6000

@@ -7,7 +7,7 @@ from math import comb, prod
 import diceexpr as dx
 from diceexpr_plugins._common.arithmetic import Exact, bits_in, calculate
 from diceexpr_plugins.distribution import prices
-from diceexpr_plugins.distribution.operations import combined, pairs_price, shifted
+from diceexpr_plugins.distribution.operations import combined, pairs_price, scaled, shifted
 from diceexpr_plugins.distribution.polynomials import (
     dense,
     dense_counts,
@@ -163,10 +163,13 @@ def random_copies(table: Table, counts: Table, budget: dx.Budget) -> Table:
     cut = counts.cut + most * table.cut
     if fewest == most:
         return copies(table, most, budget).with_cut(cut)
+    if len(table) == 1:
+        return scaled(counts, table.values[0], budget).with_cut(cut)
     extra = most - fewest
     budget.check_table(most * (len(table) - 1) + 1, prices.power_bits(table.total, most))
     step = common_step([table.step, table.values[0]])
-    if step and table.values[0] >= 0 and table.values[-1] // step <= _EMPTIEST_GRID * len(table):
+    widest = (_EMPTIEST_GRID + extra // 4) * len(table)  # The gaps fill as the copies add up.
+    if step and table.values[0] >= 0 and table.values[-1] // step <= widest:
         bits = counts.bits + prices.power_bits(table.total, extra)
         length = extra * (table.values[-1] // step) + 1
         prices.pay_polynomial(length, bits, budget, rounds=2)

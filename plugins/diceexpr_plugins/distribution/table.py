@@ -190,6 +190,12 @@ def _flush(pending: dict[Table, int], mixture: Mixture[Exact], budget: dx.Budget
     pending.clear()
 
 
-def in_whole_weights(chances: Sequence[Exact]) -> list[int]:
-    scale = lcm(*(chance.denominator for chance in chances))
-    return [chance.numerator * (scale // chance.denominator) for chance in chances]
+def in_whole_weights(shares: Sequence[Exact]) -> list[int]:
+    scale = lcm(*(share.denominator for share in shares))
+    return [share.numerator * (scale // share.denominator) for share in shares]
+
+
+def chances(count: Table, budget: dx.Budget) -> list[tuple[int, Fraction]]:
+    """Return each number of dice in a table, with its chance."""
+    budget.spend(len(count) * 3 * prices.row(count.bits, whole=False))
+    return [(int(value), Fraction(ways, count.total)) for value, ways in count]

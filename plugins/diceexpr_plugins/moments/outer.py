@@ -1,6 +1,7 @@
 """The range of a value whose table is cut, so that the table cannot be trusted to show it."""
 
 from collections.abc import Callable
+from fractions import Fraction
 from math import floor
 
 import diceexpr as dx
@@ -8,7 +9,7 @@ from diceexpr_plugins._common.arithmetic import COMPARISONS, bits_in
 from diceexpr_plugins._common.chains import Chain, one_die, selections
 from diceexpr_plugins._common.faces import Faces
 from diceexpr_plugins.moments.dice import chain_range, faces_range
-from diceexpr_plugins.moments.ranges import ANYTHING, End, Range
+from diceexpr_plugins.moments.ranges import ANYTHING, End, Range, plus
 from diceexpr_plugins.moments.shapes import Shape, chain_shapes, joined, sizes
 
 _UNITS_PER_NODE = 40
@@ -101,13 +102,15 @@ class OuterBounds:
             self._ranges[name] = self.of(value).loosened
 
     def _product(self, node: dx.Product) -> Range:
-        result = self.of(node.factors[0])
+        result, whole = self.of(node.factors[0]), _is_whole(node)
         for symbol, factor in zip(node.operators, node.factors[1:], strict=True):
             operand = self.of(factor)
             if symbol == "*":
                 result *= operand
             elif symbol == "%":  # A remainder has the sign of its divisor, and is nearer to 0.
-                result = Range.union([operand, Range.of(0, 0)]).loosened
+                gap = int(whole)
+                low, high = plus(operand.low.value, gap), plus(operand.high.value, -gap)
+                result = Range.of(min(low, 0), max(high, 0), true=False)
             else:
                 result *= operand.reciprocal()
                 result = result.rising(floor) if symbol == "//" else result
@@ -178,6 +181,17 @@ class OuterBounds:
             return self._copies(_compound_range(die, dice.die), count, depth)
         chains = sizes(count, depth, self._budget)
         return [shape for n in chains for shape in chain_shapes(die, n, depth, self._budget)]
+
+
+def _is_whole(tree: dx.Expr) -> bool:
+    """Say whether nothing in a tree could make a fraction."""
+    for node in tree.walk():
+        match node:
+            case dx.Name() | dx.Call() | dx.Number(Fraction()):
+                return False
+            case dx.Product(_, symbols) if "/" in symbols:
+                return False
+    return True
 
 
 def _manageable(reach: Range) -> Range:
