@@ -28,7 +28,9 @@ _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#
 _DASHES = ("-", "--", "-.", ":")
 _MOST_MARKERS = 60
 _MOST_SEPARATE_BARS = 50
-_MOST_LEGEND_ROWS = 12
+_MOST_IN_LEGEND = 12
+_LEGEND_CHARACTERS = 80
+_SWATCH_CHARACTERS = 8
 
 
 def check_chart_path(path: str | PathLike[str]) -> None:
@@ -106,12 +108,7 @@ def _figure(plot: Plot) -> "Figure":
     for number, line in enumerate(plot.lines):
         _draw(axes, line, number, plot)
     if len(plot.lines) > 1:
-        shown = plot.lines[:_MOST_LEGEND_ROWS]
-        # Given outright, since matplotlib would drop a label that starts with an underscore.
-        labels = [line.label for line in shown]
-        columns = 2 if max(map(len, labels)) <= 36 else 1
-        handles = axes.get_lines()[: len(shown)]
-        figure.legend(handles, labels, loc="outside lower center", ncols=columns, frameon=False)
+        _add_legend(figure, axes, plot.lines)
     if plot.x_names:
         axes.set_xticks(range(len(plot.x_names)), plot.x_names)
     elif all(x.is_integer() for line in plot.lines for x in line.xs):
@@ -122,6 +119,19 @@ def _figure(plot: Plot) -> "Figure":
     axes.set_axisbelow(True)
     axes.grid(axis="y", color="#e4e4e4")
     return figure
+
+
+def _add_legend(figure: "Figure", axes: "Axes", lines: Sequence[Line]) -> None:
+    # Labels are given outright, since matplotlib would drop one that starts with an underscore.
+    labels = [line.label for line in lines[:_MOST_IN_LEGEND]]
+    figure.legend(
+        axes.get_lines()[: len(labels)],
+        labels,
+        title=f"The first {len(labels)} of {len(lines)}" if len(lines) > len(labels) else None,
+        loc="outside lower center",
+        ncols=max(_LEGEND_CHARACTERS // (max(map(len, labels)) + _SWATCH_CHARACTERS), 1),
+        frameon=False,
+    )
 
 
 def _draw(axes: "Axes", line: Line, number: int, plot: Plot) -> None:

@@ -18,6 +18,7 @@ from diceexpr._display.figures import as_outcome, as_percent
 from diceexpr._display.histogram import histogram_lines
 from diceexpr._display.screen import Screen, cells, shortened, wrapped
 from diceexpr._results.comparison import Comparison, Pair
+from diceexpr._results.distribution import Distribution
 
 _ROWS = 22
 _LONGEST_NAME = 16
@@ -43,8 +44,7 @@ def comparison_lines(
         yield from histogram_lines(curves, header, screen, view=view, rows=_ROWS)
     for pair in comparison.pairs:
         yield ""
-        slack = slack_of(tables[pair.first], tables[pair.second])
-        for sentence in _sentences(pair, names, slack, are_tests):
+        for sentence in _sentences(pair, names, tables):
             yield from wrapped(sentence, screen.width)
     for caveat in dict.fromkeys(caveat for table in tables for caveat in table_caveats(table)):
         yield from screen.note(caveat)
@@ -71,34 +71,36 @@ def legend_lines(rolls: Sequence[str], screen: Screen) -> Iterator[str]:
         yield ""
 
 
-def _sentences(pair: Pair, names: Sequence[str], slack: float, are_tests: bool) -> Iterator[str]:
+def _sentences(pair: Pair, names: Sequence[str], tables: Sequence[Distribution]) -> Iterator[str]:
+    both = tables[pair.first], tables[pair.second]
+    slack = slack_of(*both)
     beats, ties, loses = (as_percent(each, slack) for each in (pair.beats, pair.ties, pair.loses))
     first, second = names[pair.first], names[pair.second]
     yield f"{first} against {second}: beats {beats}, ties {ties}, loses {loses}."
     if not pair.leads or pair.gap_at is None or pair.gap_leader is None:
         yield "Their odds are the same" + (", as far as the cut tables show." if slack else ".")
-    elif are_tests:
+    elif all(map(is_test, both)):
         yield f"{names[pair.gap_leader]} is the more likely, by {_points(pair.gap)}."
     else:
         yield (
             f"Largest gap: {names[pair.gap_leader]} is {_points(pair.gap)} more likely"
             f" to reach {as_outcome(pair.gap_at)}."
         )
-        yield _crossings(pair, names)
+        yield _crossings(pair, names, tables)
 
 
 def _points(gap: Fraction) -> str:
     return f"{as_percent(gap).removesuffix('%')} points"
 
 
-def _crossings(pair: Pair, names: Sequence[str]) -> str:
+def _crossings(pair: Pair, names: Sequence[str], tables: Sequence[Distribution]) -> str:
     if not pair.crossings:
         return f"The curves never cross: {names[pair.leads[0].leader]} is never behind."
     times = "once" if len(pair.crossings) == 1 else f"{len(pair.crossings):,} times"
-    first, *others = pair.leads[:_MOST_LEADS]
-    leads = [
-        f"{names[first.leader]} leads for {span_text(first.low, first.high)}",
-        *(f"{names[leader]} for {span_text(low, high)}" for leader, low, high in others),
-    ]
+    leads: list[str] = []
+    for lead in pair.leads[:_MOST_LEADS]:
+        is_endless = lead is pair.leads[-1] and tables[lead.leader]._moments.max is None
+        targets = f"{as_outcome(lead.low)} and up" if is_endless else span_text(lead.low, lead.high)
+        leads.append(f"{names[lead.leader]} {'for' if leads else 'leads for'} {targets}")
     ending = ", and so on." if len(pair.leads) > _MOST_LEADS else "."
     return f"The curves cross {times}: {', '.join(leads)}{ending}"

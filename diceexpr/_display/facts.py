@@ -10,6 +10,7 @@ from diceexpr._display.figures import (
     as_outcome,
     as_percent,
     one_in,
+    percent_above,
     square_root,
 )
 from diceexpr._numbers import Exact
@@ -115,6 +116,6 @@ def moment_caveats(moments: Moments) -> list[str]:
 def table_caveats(table: Distribution) -> list[str]:
     if not table.truncated:
         return []
-    error = as_percent(Fraction(0), slack_of(table) / 2).removeprefix("<")
+    error = percent_above(slack_of(table))
     cut = f"An endless tail was cut: no chance is off by as much as {error}."
     return [cut] if is_test(table) else [cut, *moment_caveats(table._moments)]

@@ -112,7 +112,7 @@ def percent(part: int, whole: int, slack: float = 0) -> str:
     """
     chance = part / whole
     if slack and chance <= slack:
-        return f"<1e{Decimal(200 * slack).adjusted() + 1}%"
+        return f"<{percent_above(chance + slack)}"
     if part in (0, whole) and not slack:
         return "100%" if part else "0%"
     if chance > 0.9999:
@@ -123,6 +123,11 @@ def percent(part: int, whole: int, slack: float = 0) -> str:
         return f"{100 * chance:.4f}%"
     tiny = 100 * chance if chance > _SMALLEST_FLOAT else approximate(100 * part, whole)
     return f"{scientific(tiny, 2)}%"
+
+
+def percent_above(chance: float) -> str:
+    """Write the first power of ten above a tiny chance."""
+    return f"1e{Decimal(100 * chance).adjusted() + 1}%"
 
 
 def as_percent(chance: Fraction, slack: float = 0) -> str:

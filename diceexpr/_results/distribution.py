@@ -68,7 +68,7 @@ class Distribution:
         """Add up each outcome, or its square, times its count, without cancelling at each row."""
         if set(map(type, self._values)) == {int}:
             powers = map(mul, self._values, self._values) if squared else self._values
-            return sum(map(mul, powers, self._counts.values()))
+            return int(sum(map(mul, powers, self._counts.values())))
         power = 2 if squared else 1
         by_denominator: defaultdict[int, int] = defaultdict(int)
         for value, count in self._counts.items():

@@ -63,6 +63,7 @@ def test_the_verdict_in_words():
         "Largest gap: 2d6 is 16.67 points more likely to reach 4.",
         "The curves cross once: 2d6 leads for 2 to 7, 1d12 for 9 to 12.",
     ]
+    assert shown("1d4+1", "1d4!")[-2].endswith("1d4! for 6 and up.")
     assert shown("1d6", "1d8")[-1] == "The curves never cross: 1d8 is never behind."
     assert shown("2d6", "1d6+1d6")[-1] == "Their odds are the same."
     assert shown("1d20 > 10", "1d4 > 1")[-1] == "1d4 > 1 is the more likely, by 25.00 points."
