@@ -1,5 +1,6 @@
 """One run of a command over its inputs: each gets an answer, and no refusal stops the rest."""
 
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
@@ -27,6 +28,7 @@ Solver = Callable[[Answer, Expr], object]
 """Returns the result for an expression, and may add notes to its answer."""
 
 _UNITS_PER_SWEEP_VALUE = 300
+_OPERATOR = re.compile(r"[-+*/%<>=!]+")
 
 
 class Batch:
@@ -72,6 +74,8 @@ class Batch:
 
     def lines(self) -> Iterator[Line]:
         may_wait = self._is_interactive or not (self._file or sys.stdin).seekable()
+        if len(self._expressions) > 1 and any(map(_OPERATOR.fullmatch, self._expressions)):
+            self._terminal.tell("note: Each argument is one expression. Quote any that has spaces.")
         line = None
         for line in given_lines(self._expressions, self._file, self.engine.limits.length):
             self._told.clear()

@@ -53,7 +53,7 @@ class Plot:
         from diceexpr._display.chart import save_chart, save_sweep_chart
 
         if self.is_empty:
-            raise DiceValueError("There is no table to chart. Other figures need --for.")
+            raise DiceValueError("There is no table to chart, and no --for to chart figures over.")
         if self._sweeps:
             inputs = list(dict.fromkeys(text for _, text, _ in self._sweeps))
             rows = [

@@ -51,6 +51,10 @@ def test_a_bad_command_line_is_refused_before_any_work(run, arguments, mention):
     assert mention in err
 
 
+def test_an_unquoted_sum_gets_a_hint(run):
+    assert "Quote" in run("roll", "2d6", "+", "3").err
+
+
 def test_parameters_are_exact(run):
     [answer] = run("eval", "a+b", "--set", "A=0.1", "--set", "b=-1/3", "--format", "json").objects
     assert answer["parameters"] == {"a": "1/10", "b": "-1/3"}

@@ -19,6 +19,12 @@ def test_a_chart_comes_beside_the_usual_output(run, tmp_path, command, labels):
     assert [label for label in labels if label not in picture] == []
 
 
+def test_a_table_too_large_to_chart_costs_no_answer(run, tmp_path):
+    done = run("transform", "plus", "d1000000000", "--plot", tmp_path / "odds.png")
+    assert (done.status, len(done.lines)) == (2, 2)
+    assert "past the limits" in done.err
+
+
 def test_figures_alone_make_no_chart(run, tmp_path):
     done = run("eval", "2d6", "--with", "moments", "--plot", tmp_path / "odds.png")
     assert done.status == 2

@@ -18,6 +18,7 @@ from diceexpr._engine.engine import Engine
 from diceexpr._engine.guard import guarded
 from diceexpr._engine.options import REQUIRED
 from diceexpr._engine.registry import Entry
+from diceexpr._errors import LimitError
 from diceexpr._output.answer import Answer, Candidates
 from diceexpr._output.plain import plain_fields
 from diceexpr._results.candidate import Candidate
@@ -100,19 +101,22 @@ def _candidates(
     found = batch.engine.transform(expr, entry.item.name, **options)
     found = _checked(islice(found, most and min(most, sys.maxsize)), entry, answer)
     if batch.plot:
-        found = _plotted(found, batch.plot, batch.engine, expr)
+        found = _plotted(found, batch.plot, batch.engine, answer, expr)
     return Candidates(answer.stream(found))
 
 
 def _plotted(
-    found: Iterator[Candidate], plot: Plot, engine: Engine, original: Expr
+    found: Iterator[Candidate], plot: Plot, engine: Engine, answer: Answer, original: Expr
 ) -> Iterator[Candidate]:
-    """Lay the candidates over the original. Each is written first, as its table may be refused."""
+    """Lay the candidates over the original, as they pass."""
     for place, candidate in enumerate(found):
         yield candidate
         for expr in [candidate.expr] if place else [original, candidate.expr]:
-            if not plot.is_crowded:
-                plot.add_table(engine.distribution(expr))
+            try:
+                if not plot.is_crowded:
+                    plot.add_table(engine.distribution(expr))
+            except LimitError:
+                answer.note(["The chart leaves out any roll whose table is past the limits."])
 
 
 def _checked(found: Iterator[Candidate], entry: Entry, answer: Answer) -> Iterator[Candidate]:
