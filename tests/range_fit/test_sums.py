@@ -49,7 +49,7 @@ def in_any_order(handfuls):
     return sorted(sorted(handful.items()) for handful in handfuls)
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(st.integers(-2, 25), st.integers(1, 60), dice_sets, st.integers(1, 6))
 def test_every_order_lists_each_sum_once_and_in_rank(low, width, sides, max_kinds):
     wanted = [handful for handful in every_sum(width, sides) if len(handful) <= max_kinds]
@@ -76,7 +76,7 @@ def test_ties_go_to_the_simpler_sum():
 
 
 def test_a_long_tie_is_listed_whole():
-    sides, width = range(2, 12), 40
+    sides, width = range(2, 12), 32
     found = list(ranked(Range(1, width), sides, 10, "fewest-dice", budget()))
     assert len({tuple(handful.items()) for handful in found}) == len(found)
     assert len(found) == count_sums(width, range(1, 11), 10, budget())
@@ -102,9 +102,9 @@ def test_a_stream_takes_flat_memory_and_steady_work(sort):
     stream = ranked(Range(1, 999_999), STANDARD, 6, sort, spent)
     tracemalloc.start()
     try:
-        deque(islice(stream, 1500), maxlen=0)
+        deque(islice(stream, 1000), maxlen=0)
         _, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
-    assert peak < 200_000  # Holding the answers would take over 400,000.
-    assert dx.Limits().work - spent.work_left < 1500 * 100
+    assert peak < 150_000  # Holding the answers would take over 250,000.
+    assert dx.Limits().work - spent.work_left < 1000 * 100

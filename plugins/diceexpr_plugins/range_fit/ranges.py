@@ -10,8 +10,9 @@ from diceexpr_plugins.range_fit.wording import briefly, exactly
 
 # Decimals match too: `1.5-6.5` must be refused, not quietly read as a subtraction.
 _END = r"(?:[-−–+]\s*)?(?:[0-9][0-9,]*(?:\.[0-9]+)?|\.[0-9]+)"
+_MARGIN = r"(?:[\s\ufeff]|#.*)*+"  # Possessive: backtracking into a comment would be quadratic.
 _RANGE = re.compile(
-    rf"[\s\ufeff]*{_END}\s*(?P<separator>[-\u2010-\u2015−]|\.\.|to)\s*{_END}\s*(?:#.*\s*)?",
+    rf"{_MARGIN}{_END}\s*(?P<separator>[-\u2010-\u2015−]|\.\.|to)\s*{_END}{_MARGIN}",
     re.IGNORECASE,
 )
 
