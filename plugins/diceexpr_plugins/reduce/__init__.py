@@ -9,7 +9,7 @@ The modules, in the order that a call meets them:
     exact       the search that keeps the variance, built on `squares`
     closest     the search that does not, built on `sweep`
     shortlist   what both fall back on, with recipes from `sampling`
-    scoring     errors in floats, many at a time, for ranking
+    scoring     errors in floats, many at a time, for ranking, from `spectra`
     measuring   errors from exact tables, for reporting
     report      one answer's figures and comment
     wording     phrases and reasons

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 
 import diceexpr as dx
 from diceexpr_plugins.reduce import wording
@@ -14,7 +14,6 @@ from diceexpr_plugins.reduce.report import Report, Standing
 _FINALISTS = 8
 _FINALIST_UNITS = 400_000
 _SIDE_SEARCH_UNITS = 1_000_000
-_ALTERNATIVES = 50
 
 
 def candidates(problem: Problem) -> Iterator[dx.Candidate]:
@@ -93,24 +92,23 @@ def _closest(problem: Problem) -> Iterator[tuple[Report, Standing]]:
     assert problem.required_odds is not None
     exact = _best_exact(problem)
     search = ClosestSearch(problem, problem.required_odds, [report.recipe for report in exact])
-    standing = Standing.PROVED if search.prove(1) else Standing.SHORTLIST
-    precise = search.shortlist.scorer.precise
-    leaders = search.shortlist.best(1 if precise else _FINALISTS) or [()]
-    finalists = _finalists(problem, (Report.of(problem, search.answer(r)) for r in leaders))
-    # The exact answer competes too, since its constant can be one that the search does not try.
-    reports = {report.expr: report for report in sorted(finalists + exact, key=Report.rank)}
-    best, *waiting = reports.values()
-    yield best, standing
-
-    if not precise:
-        yield from ((report, standing) for report in waiting)
-        standing = Standing.UNRANKED
-    elif not search.prove(_ALTERNATIVES):
-        standing = Standing.SHORTLIST
-    shown = {report.recipe for report in ([best] if precise else reports.values())}
-    for recipe in search.shortlist.best(_ALTERNATIVES):
-        if recipe not in shown:
-            yield Report.of(problem, search.answer(recipe)), standing
+    ranking = (
+        (Report.of(problem, answer), Standing.PROVED if proved else Standing.SHORTLIST)
+        for answer, proved in search.answers()
+    )
+    first, standing = next(ranking)
+    # The exact answer competes as it is, since the search may not try its constant.
+    if search.precise:
+        leaders = [min([first, *exact], key=Report.rank)]
+    else:
+        finalists = _finalists(problem, chain([first], (report for report, _ in ranking)))
+        unique = {report.expr: report for report in finalists + exact}
+        leaders = sorted(unique.values(), key=Report.rank)
+    yield from ((report, standing) for report in leaders)
+    shown = {report.expr for report in leaders}
+    for report, later_standing in chain([(first, standing)], ranking):
+        if report.expr not in shown:
+            yield report, later_standing if search.precise else Standing.UNRANKED
 
 
 def _best_exact(problem: Problem) -> list[Report]:

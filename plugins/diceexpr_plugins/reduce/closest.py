@@ -1,6 +1,6 @@
 """The search that keeps only the mean, to within a half, and seeks the least error."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from random import Random
@@ -14,9 +14,10 @@ from diceexpr_plugins.reduce.scoring import Scorer
 from diceexpr_plugins.reduce.shortlist import Shortlist
 from diceexpr_plugins.reduce.sweep import TooWideError, sweep
 
+_ALTERNATIVES = 32  # How many recipes are listed, of the endless many that there are.
 _BROOD = 80
 _CLIMB_UNITS = 300_000
-_SWEEP_UNITS = 300_000
+_SWEEP_UNITS = 200_000
 # A search as small as four rolls for 40d8 is promised to be complete, so it may take longer.
 _SMALL_ROLLS, _SMALL_VARIANCE, _SMALL_SWEEP_UNITS = 4, 210, 15_000_000
 
@@ -31,30 +32,51 @@ class ClosestSearch:
         self._small = (
             problem.max_rolls <= _SMALL_ROLLS and problem.moments.variance <= _SMALL_VARIANCE
         )
-        self.shortlist = Shortlist(Scorer(problem, nearest=True))
+        self._shortlist = Shortlist(Scorer(problem, nearest=True))
         budget = problem.allowance(_CLIMB_UNITS)
         with suppress(dx.LimitError):
-            self.shortlist.add([(), *seeds], budget)
+            self._shortlist.add([(), *seeds], budget)
             if problem.kinds and problem.max_rolls:
                 self._climb(budget)
 
-    def prove(self, count: int) -> bool:
+    @property
+    def precise(self) -> bool:
+        """Whether the answers come in order of their errors, rather than of a guess at them."""
+        return self._shortlist.scorer.precise
+
+    def answers(self) -> Iterator[tuple[Answer, bool]]:
+        """Yield the best few, each with whether its place is proved.
+
+        Each further answer loosens the bounds of the proof, so they are proved a few at a time.
+        """
+        shown: set[Recipe] = set()
+        count, proved = 1, True
+        while count <= _ALTERNATIVES:
+            proved = proved and self._prove(count)
+            for recipe in self._shortlist.best(count) or [()]:
+                if recipe not in shown:
+                    shown.add(recipe)
+                    yield self._answer(recipe), proved
+            count *= 2
+
+    def _prove(self, count: int) -> bool:
         """Try to make sure that the shortlist holds the best `count` recipes there are."""
-        problem, shortlist = self._problem, self.shortlist
-        if not shortlist.scores or not shortlist.scorer.precise:
+        problem, shortlist = self._problem, self._shortlist
+        if len(shortlist.scores) < count or not self.precise:
             return False
         error = shortlist.scores[shortlist.best(count)[-1]].error
         units = _SMALL_SWEEP_UNITS if self._small else _SWEEP_UNITS
         work = min(units, problem.engine.budget.work_left * 3 // 4 + 1)
         budget = problem.engine.limited(work=work).budget
         try:
-            shortlist.scores |= sweep(problem, self._odds, shortlist.scorer, error, count, budget)
+            swept = sweep(problem, self._odds, shortlist.scorer, error, _ALTERNATIVES, budget)
         except (dx.LimitError, TooWideError):
             return False
-        return True
+        shortlist.scores |= swept
+        return self.precise
 
-    def answer(self, recipe: Recipe) -> Answer:
-        score = self.shortlist.scores.get(recipe)
+    def _answer(self, recipe: Recipe) -> Answer:
+        score = self._shortlist.scores.get(recipe)
         return Answer(recipe, self._problem.nearest_constant(recipe, low=bool(score and score.low)))
 
     def _climb(self, budget: dx.Budget) -> None:
@@ -79,8 +101,8 @@ class ClosestSearch:
         # Totals spaced like the input's can match it far better than any that fall in between.
         for step in dict.fromkeys([self._odds.step, 1]):
             aims = (times(whole_weight, random.uniform(0.85, 1.1)) for _ in range(_BROOD))
-            self.shortlist.add((draw(aim, problem.max_rolls, step) for aim in aims), budget)
-            self.shortlist.improve(
+            self._shortlist.add((draw(aim, problem.max_rolls, step) for aim in aims), budget)
+            self._shortlist.improve(
                 partial(vary, step=step),
                 random,
                 budget,

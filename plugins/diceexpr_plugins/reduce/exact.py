@@ -15,14 +15,11 @@ from diceexpr_plugins.reduce.sampling import draw_exact, split
 from diceexpr_plugins.reduce.squares import Squares
 
 _FEW_ROLLS = 4
-# How many ties to list, and for how much work, before settling for a shortlist.
-_LISTING_WITH_FEW_ROLLS = (5_000, 400_000)
-_LISTING = (120, 10_000)
 _UNSCORED_TIES = 3  # Measuring so few exactly is quicker than importing NumPy.
 _QUICK_UNITS = 20_000
 _PATIENT_UNITS = 1_000_000
 _SHORTLIST_UNITS = 400_000
-_DRAWS = 40
+_DRAWS = 20
 
 
 class Ties(NamedTuple):
@@ -60,16 +57,18 @@ class ExactSearch:
     def ties(self, witness: Recipe) -> Ties:
         """Rank the recipes with as many rolls as this one: all of them, or a shortlist."""
         rolls = rolls_in(witness)
-        most, units = _LISTING_WITH_FEW_ROLLS if rolls <= _FEW_ROLLS else _LISTING
+        most, units = _listing_effort(rolls)
         listed: list[Recipe] = []
         complete = False
-        with suppress(dx.LimitError):
-            listed.extend(islice(self.every(rolls, self._problem.allowance(units)), most + 1))
-            complete = len(listed) <= most
+        if rolls > _FEW_ROLLS or self._squares.first_choices(self._weight, rolls) < units:
+            with suppress(dx.LimitError):
+                listed.extend(islice(self.every(rolls, self._problem.allowance(units)), most + 1))
+                complete = len(listed) <= most
         if complete and len(listed) <= _UNSCORED_TIES:
             return Ties(listed, ranked=False, complete=True)
-        # The listing starts with one die that outweighs the rest, which suits a bell curve least.
-        return self._ranked(listed if complete or rolls <= _FEW_ROLLS else [], witness, complete)
+        if not complete and rolls > _FEW_ROLLS:
+            listed = []  # A listing starts with one die that outweighs the rest: the worst shape.
+        return self._ranked(listed, witness, complete)
 
     def _ranked(self, listed: list[Recipe], witness: Recipe, complete: bool) -> Ties:
         from diceexpr_plugins.reduce.scoring import Scorer
@@ -91,12 +90,11 @@ class ExactSearch:
             else:
                 shortlist.add(islice(self._on_input_steps(rolls, budget), _DRAWS), budget)
                 shortlist.add([witness, *self._draws(self._weight, rolls, budget)], budget)
-                shortlist.improve(vary, self._random, budget, brood=_DRAWS, rounds=3, patience=1)
+                shortlist.improve(vary, self._random, budget, brood=_DRAWS, rounds=8, patience=2)
                 shortlist.add(listed, budget)
         ranked = shortlist.best()
-        if not ranked:
-            return Ties(listed or [witness], ranked=False, complete=complete)
-        return Ties(ranked, shortlist.scorer.precise, complete)
+        complete = complete and len(ranked) == len(listed)
+        return Ties(ranked or [witness], shortlist.scorer.precise, complete)
 
     def _first(self, numbers_of_rolls: range) -> Recipe | None:
         for rolls in numbers_of_rolls:
@@ -117,7 +115,7 @@ class ExactSearch:
             return next(self.every(rolls, self._part(_QUICK_UNITS)), None)
         with suppress(dx.LimitError):
             budget = self._part(_SHORTLIST_UNITS)
-            draws = self._draws(self._weight, rolls, budget, tries=20 * _DRAWS)
+            draws = self._draws(self._weight, rolls, budget, tries=40 * _DRAWS)
             for recipe in chain(self._on_input_steps(rolls, budget), draws):
                 return recipe
         with suppress(dx.LimitError):
@@ -153,6 +151,16 @@ class ExactSearch:
         step = self._problem.odds.step if self._problem.odds else 1
         steps = dict.fromkeys([step, step // gcd(step, 900)])
         return [step for step in steps if step > 1 and self._weight % step**2 == 0]
+
+
+def _listing_effort(rolls: int) -> tuple[int, int]:
+    """Return how many ties to list, and for how much work, before settling for a shortlist.
+
+    The fewer the rolls, the more the ties differ, and so the more it pays to see them all.
+    """
+    if rolls <= _FEW_ROLLS:
+        return 5_000, 400_000
+    return (500, 40_000) if rolls <= 10 else (40, 3_000)
 
 
 def has_whole_weight(problem: Problem) -> bool:

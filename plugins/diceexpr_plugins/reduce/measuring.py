@@ -18,11 +18,13 @@ class Odds:
     def __init__(self, table: dx.Distribution, budget: dx.Budget) -> None:
         self.table = table
         self.values = list(table.counts)
-        self.whole = all(value.denominator == 1 for value in self.values)
+        self.denominator = max(value.denominator for value in self.values)
         count_bits = table.total.bit_length()
         value_bits = max(bits_in(table.min), bits_in(table.max))
         row_units = operation_units("//", value_bits, value_bits, whole=True) + (count_bits >> 11)
-        budget.spend(len(self.values) * (1 + row_units * (1 if self.whole else _FRACTION_UNITS)))
+        self.value_units = 1 if self.denominator == 1 else _FRACTION_UNITS
+        """The price of comparing or subtracting one value."""
+        budget.spend(len(self.values) * (1 + row_units * self.value_units))
         self.below = [ways / table.total for ways in accumulate(table.counts.values(), initial=0)]
         """The chance of a total below each value, and then 1."""
 

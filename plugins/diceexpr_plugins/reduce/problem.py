@@ -54,9 +54,8 @@ class Problem:
     @cached_property
     def step_units(self) -> int:
         """The price of one step of arithmetic on weights."""
-        bits = max(bits_in(self.weight), bits_in(max(self.weights, default=1))) + bits_in(
-            self.moments.mean
-        )
+        heaviest = max(self.weights, default=1)
+        bits = max(bits_in(self.weight), bits_in(heaviest)) + bits_in(self.moments.mean)
         return operation_units("//", bits, bits, whole=True)
 
     @cached_property

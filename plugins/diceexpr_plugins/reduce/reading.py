@@ -22,13 +22,13 @@ def own_dice(expr: dx.Expr) -> list[dx.Die]:
 
 def written_rolls(expr: dx.Expr, engine: dx.Engine, cap: int) -> int:
     """Count the dice as written, up to `cap`. A random count is taken at its largest."""
+    if isinstance(expr, dx.Repeat):
+        each = written_rolls(expr.body, engine, cap)
+        copies = _largest(expr.count, engine, cap) if each else 0
+        return min(written_rolls(expr.count, engine, cap) + copies * each, cap)
     rolls = sum(written_rolls(child, engine, cap) for child in expr.children)
-    match expr:
-        case dx.Dice(count):
-            rolls += _largest(count, engine, cap)
-        case dx.Repeat(count) if rolls:
-            in_count = written_rolls(count, engine, cap) if count.children else 0
-            rolls = in_count + (rolls - in_count) * _largest(count, engine, cap)
+    if isinstance(expr, dx.Dice):
+        rolls += _largest(expr.count, engine, cap)
     return min(rolls, cap)
 
 

@@ -13,6 +13,8 @@ from diceexpr_plugins.reduce.measuring import Errors, Odds, errors
 from diceexpr_plugins.reduce.problem import Problem
 from diceexpr_plugins.reduce.recipes import Answer, Recipe, expression, rank, rolls_in
 
+_CUT_TAIL_MARGIN = 1000
+
 
 class Standing(Enum):
     """What is known of an answer's place among the others, as its comment puts it."""
@@ -54,7 +56,7 @@ class Report:
         missing = int((high - low) // step) + 1 - len(odds.values) if odds and step else 0
         costs = [wording.totals(low, high, step, missing)]
         costs += wording.mean_shift(answer.constant - problem.exact_constant(recipe))
-        costs += wording.strays(_strays(problem, low, high, odds), odds is not None)
+        costs += wording.strays(*_strays(problem, odds.values if odds else [low, high]))
         has_gaps = _misses_totals(original, odds) if original and odds else step > 1
         return cls(
             expr,
@@ -94,25 +96,29 @@ def _ends(problem: Problem, answer: Answer) -> tuple[Exact, Exact]:
     return low, high
 
 
-def _strays(problem: Problem, low: Exact, high: Exact, odds: Odds | None) -> list[Exact]:
-    """Return the answer's totals that the input cannot give: without tables, only its ends."""
+def _strays(problem: Problem, totals: list[Exact]) -> tuple[list[Exact], list[Exact], list[Exact]]:
+    """Return the ascending totals that the input cannot give: under, within and over its range."""
     least, most = problem.moments.min, problem.moments.max
-    original = problem.odds
+    first = 0 if least is None else bisect_left(totals, least)
+    last = len(totals) if most is None else bisect_right(totals, most)
+    holes = _holes(problem.odds, totals[first:last]) if problem.odds else []
+    return totals[:first], holes, totals[last:]
 
-    def is_stray(total: Exact) -> bool:
-        if (least is not None and total < least) or (most is not None and total > most):
-            return True
-        if original is None or total in original.table.counts:
-            return False
-        # A cut table leaves out rare totals, so only a hole well inside it is believed.
-        below = original.below[bisect_left(original.values, total)]
-        return min(below, 1 - below) >= 1000 * original.table.truncated
 
-    return [total for total in (odds.values if odds else sorted({low, high})) if is_stray(total)]
+def _holes(original: Odds, totals: list[Exact]) -> list[Exact]:
+    # A cut table leaves out rare totals, so only a hole well inside it is believed.
+    margin = _CUT_TAIL_MARGIN * float(original.table.truncated)
+    counts = original.table.counts
+    return [
+        total
+        for total in totals
+        if total not in counts
+        and margin <= original.below[bisect_left(original.values, total)] <= 1 - margin
+    ]
 
 
 def _misses_totals(original: Odds, answer: Odds) -> bool:
     """Say whether the input has a total within the answer's range that the answer skips."""
     first = bisect_left(original.values, answer.table.min)
     last = bisect_right(original.values, answer.table.max)
-    return any(total not in answer.table.counts for total in original.values[first:last])
+    return not answer.table.counts.keys() >= set(original.values[first:last])

@@ -6,11 +6,10 @@ are kept, and the errors are rough.
 """
 
 from bisect import bisect_left
-from collections.abc import Sequence
-from fractions import Fraction
+from collections.abc import Iterator, Sequence
 from math import gcd, isqrt
 from statistics import NormalDist
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,17 +17,18 @@ from numpy.typing import NDArray
 import diceexpr as dx
 from diceexpr_plugins.reduce.problem import Problem
 from diceexpr_plugins.reduce.recipes import Kind, Recipe, Score, Term
+from diceexpr_plugins.reduce.spectra import Floats, spectra_of
 
-Floats = NDArray[np.float64]
 Rows = NDArray[np.intp]
 """One recipe a row, as places in a list of terms. -1 pads a short row."""
 
 _LARGEST_GRID = 1 << 13
 _ROUGH_GRID = 1 << 11
 _CELLS_AT_ONCE = 1 << 16  # Small enough to stay in the processor's cache.
-_RECIPES_AT_ONCE = 128
-_SLACK = 1e-9
-_MOST_SIDES = 1 << 40  # A die with more is as good as continuous.
+_RECIPES_AT_ONCE = 256
+_SLACK = 1e-9  # Totals nearer than this, in cells, are taken as one.
+_FINEST = 10**6  # So a cell may be at most this many times the gap between two totals.
+_NOISE = 1e-13
 
 
 class Grid(NamedTuple):
@@ -60,8 +60,9 @@ class Scorer:
         self.precise = problem.odds is not None
         """Whether every error so far is right to a float's precision."""
 
-    def scores(self, recipes: Sequence[Recipe], budget: dx.Budget) -> dict[Recipe, Score]:
-        scores: dict[Recipe, Score] = {}
+    def scores(
+        self, recipes: Sequence[Recipe], budget: dx.Budget
+    ) -> Iterator[tuple[Recipe, Score]]:
         for start in range(0, len(recipes), _RECIPES_AT_ONCE):
             batch = recipes[start : start + _RECIPES_AT_ONCE]
             budget.spend(sum(map(self._problem.recipe_units, batch)))
@@ -72,23 +73,17 @@ class Scorer:
             reach = max(_reach(recipe, self._problem.kinds) for recipe in batch)
             grid = grid_for(reach, gcd(*(term.multiplier for term in places)) or 1)
             errors, lows = self.errors(list(places), rows, grid, budget)
-            scores.update(zip(batch, map(Score, errors.tolist(), lows.tolist()), strict=True))
-        return scores
+            yield from zip(batch, map(Score, errors.tolist(), lows.tolist()), strict=True)
 
     def errors(
         self, terms: Sequence[Term], rows: Rows, grid: Grid, budget: dx.Budget
     ) -> tuple[Floats, NDArray[np.bool_]]:
         """Return each row's error, and whether it takes the lower of two constants."""
-        kinds = self._problem.kinds
-        runs = [len(kinds[term.kind].die.runs) for term in terms]
-        spectrum_units = sum(
-            8 + grid.size // 64 if n == 1 else n * (40 + grid.size // 16) for n in runs
-        )
-        budget.spend(200 + spectrum_units * self._problem.step_units)
-        budget.spend(len(rows) * grid.size * (24 + rows.shape[1]) // 2800)
-        budget.check_table(len(terms) * grid.size // 16, 0)
-        self.precise &= grid.precise
-        spectra = _spectra(terms, kinds, grid)
+        problem = self._problem
+        _pay(problem, terms, rows, grid, budget)
+        if not (grid.precise and problem.odds and grid.cell * problem.odds.denominator <= _FINEST):
+            self.precise = False
+        spectra = spectra_of(terms, problem.kinds, grid.size, grid.cell)
         errors, lows = np.ones(len(rows)), np.zeros(len(rows), dtype=np.bool_)
         for (offset, shift), members in self._alignments(terms, rows, grid).items():
             budget.spend(100 + grid.size // 8)
@@ -102,7 +97,7 @@ class Scorer:
                 curves = np.fft.irfft(product * turn, grid.size).cumsum(axis=1)
                 gaps = [np.maximum(curves - low, high - curves).max(axis=1) for low, high in bands]
                 errors[part] = np.minimum(gaps[0], gaps[-1])
-                lows[part] = gaps[-1] < gaps[0] - _SLACK**1.5
+                lows[part] = gaps[-1] < gaps[0] - _NOISE
         return errors, lows
 
     def _alignments(
@@ -124,8 +119,9 @@ class Scorer:
         offsets = (offsets + _SLACK) % 1 - _SLACK if grid.precise else 0 * offsets
         shifts += float((problem.residue - problem.moments.mean) % 1)
         shifts = (shifts + 0.5 - _SLACK) % 1 - 0.5 + _SLACK if self._nearest else 0 * shifts
-        keys = np.round(offsets, 8) + 1j * np.round(shifts, 8)
-        groups = (np.flatnonzero(keys == key) for key in np.unique(keys))
+        keys = np.rint(offsets * 1e7) * 1e8 + np.rint(shifts * 1e7)
+        order = np.argsort(keys, kind="stable")
+        groups = np.split(order, np.flatnonzero(np.diff(keys[order])) + 1)
         return {(offsets[group[0]], shifts[group[0]]): group for group in groups}
 
     def _band(self, grid: Grid, centre: float, budget: dx.Budget) -> tuple[Floats, Floats]:
@@ -145,6 +141,17 @@ class Scorer:
         return low, below[np.searchsorted(totals, points + 1 - _SLACK)]
 
 
+def _pay(
+    problem: Problem, terms: Sequence[Term], rows: Rows, grid: Grid, budget: dx.Budget
+) -> None:
+    """Charge for each term's spectrum and each row's FFT, and check the spectra's memory."""
+    budget.check_table(len(terms) * grid.size // 32, 0)
+    runs = (len(problem.kinds[term.kind].die.runs) for term in terms)
+    term_units = sum(12 + grid.size // 64 if n == 1 else n * (40 + grid.size // 16) for n in runs)
+    row_units = len(rows) * grid.size * (24 + rows.shape[1]) // 2800
+    budget.spend(200 + term_units * problem.step_units + row_units)
+
+
 def _curve(problem: Problem, grid: Grid, budget: dx.Budget) -> tuple[Floats, Floats]:
     """Return the input's totals on the grid, in cells from its mean, and the chance below each."""
     odds, mean = problem.odds, problem.moments.mean
@@ -155,7 +162,7 @@ def _curve(problem: Problem, grid: Grid, budget: dx.Budget) -> tuple[Floats, Flo
         return edges[:-1] + 0.75, np.array(list(map(NormalDist(0, stdev + _SLACK).cdf, edges)))
     reach = (grid.size // 2 + 2) * grid.cell
     first, last = bisect_left(odds.values, mean - reach), bisect_left(odds.values, mean + reach)
-    budget.spend((last - first) * problem.step_units * (1 if odds.whole else 20) // 3)
+    budget.spend((last - first) * problem.step_units * odds.value_units // 3)
     origin = mean // 1
     totals = np.array([float((value - origin) / grid.cell) for value in odds.values[first:last]])
     return totals - float((mean - origin) / grid.cell), np.array(odds.below[first : last + 1])
@@ -168,49 +175,3 @@ def _reach(recipe: Recipe, kinds: Sequence[Kind]) -> int:
         farthest += rolls * multiplier * kinds[kind].reach
         squares += rolls * (multiplier * kinds[kind].span) ** 2
     return min(farthest, isqrt(17 * squares) + 1)
-
-
-def _spectra(terms: Sequence[Term], kinds: Sequence[Kind], grid: Grid) -> NDArray[Any]:
-    """Return each term's spectrum about its mean, and then one of no dice, for the padding."""
-    frequencies = np.arange(grid.size // 2 + 1, dtype=np.float64) / grid.size
-    real = all(len(kinds[term.kind].die.runs) == 1 for term in terms)
-    spectra = np.ones((len(terms) + 1, len(frequencies)), dtype=float if real else complex)
-    singles: dict[tuple[int, int], NDArray[Any]] = {}
-    for spectrum, (multiplier, kind, rolls) in zip(spectra, terms, strict=False):
-        if (multiplier, kind) not in singles:
-            spacing = Fraction(multiplier, grid.cell)
-            singles[multiplier, kind] = _die_spectrum(kinds[kind], spacing, frequencies)
-        spectrum[:] = _power(singles[multiplier, kind], rolls)
-    return spectra
-
-
-def _power(spectrum: NDArray[Any], exponent: int) -> NDArray[Any]:
-    """Raise by squaring, which is quicker than `**`. Past 2**40, rounding would swamp it."""
-    result = spectrum
-    for bit in bin(min(exponent, 1 << 40))[3:]:
-        result = result * result * spectrum if bit == "1" else result * result
-    return result
-
-
-def _die_spectrum(kind: Kind, spacing: Fraction, frequencies: Floats) -> NDArray[Any]:
-    runs, sides = kind.die.runs, kind.die.sides
-    if len(runs) == 1:
-        return _run_spectrum(sides, spacing, frequencies)
-    spectrum = np.zeros(len(frequencies), dtype=complex)
-    for first, last in runs:
-        faces = last - first + 1
-        centre = float((Fraction(first + last, 2) - kind.mean) * spacing)
-        turn = np.exp(-2j * np.pi * centre * frequencies)
-        spectrum += faces / sides * _run_spectrum(faces, spacing, frequencies) * turn
-    return spectrum
-
-
-def _run_spectrum(faces: int, spacing: Fraction, frequencies: Floats) -> Floats:
-    """Return sin(pi n x) / (n sin(pi x)) for n faces, taking x near 0 to avoid its poles."""
-    if faces > _MOST_SIDES:
-        faces, spacing = _MOST_SIDES, spacing * faces / _MOST_SIDES
-    cycles = float(spacing) * frequencies
-    whole = np.rint(cycles)
-    angles = np.pi * (cycles - whole) + 1e-100
-    spectrum: Floats = np.sin(faces * angles) / (faces * np.sin(angles))
-    return spectrum if faces % 2 else spectrum * (1 - 2 * (whole.astype(int) & 1))

@@ -82,6 +82,8 @@ class Squares:
 
     def first_choices(self, weight: int, rolls: int) -> int:
         """Count the coins that could be the heaviest of a recipe."""
+        if rolls == 0:
+            return 0
         return sum(isqrt(weight // w) - isqrt(weight // (w * rolls)) for w in self.weights)
 
     def _branches(
@@ -110,7 +112,7 @@ class Squares:
 
     def _coins_below(self, limit: Coin) -> Iterator[Coin]:
         """Yield coins, heaviest first. There can be too many to hold."""
-        listed = reversed(self._coins[: bisect_left(self._coins, limit)])
+        listed = map(self._coins.__getitem__, reversed(range(bisect_left(self._coins, limit))))
         if limit[0] <= self._heaviest_listed:
             return listed
         heavy = self._coins_between(self._heaviest_listed, limit[0])

@@ -19,7 +19,8 @@ import diceexpr as dx
 from diceexpr_plugins.reduce.measuring import Odds
 from diceexpr_plugins.reduce.problem import Problem
 from diceexpr_plugins.reduce.recipes import Recipe, Score, Term, recipe_of
-from diceexpr_plugins.reduce.scoring import Floats, Rows, Scorer, grid_for
+from diceexpr_plugins.reduce.scoring import Rows, Scorer, grid_for
+from diceexpr_plugins.reduce.spectra import Floats
 
 _WIDEST = 1 << 20  # Nothing wider can be swept, and up to here floats hold the bounds well.
 _SLACK = 1e-9
@@ -32,13 +33,30 @@ class TooWideError(Exception):
 def sweep(
     problem: Problem, odds: Odds, scorer: Scorer, error: float, keep: int, budget: dx.Budget
 ) -> dict[Recipe, Score]:
-    """Return the best `keep` recipes that have dice and are within the error, and their ties."""
-    if not problem.kinds or not problem.max_rolls:
+    """Score each recipe with dice that may be within the error. Keep the best few, with ties."""
+    terms, rows, reach = _contenders(problem, odds, error + _SLACK, budget)
+    if not len(rows):
         return {}
-    if odds.table.max - odds.table.min > _WIDEST or problem.kinds[-1].span > _WIDEST:
+    grid = grid_for(reach, 1)
+    if not grid.precise:
         raise TooWideError
-    error += _SLACK
-    budget.spend(len(odds.values) * (problem.step_units + (3 if odds.whole else 10)))
+    errors, lows = scorer.errors(terms, rows, grid, budget)
+    last = min(keep, len(rows)) - 1
+    kept = np.flatnonzero(errors <= np.partition(errors, last)[last] + _SLACK)
+    budget.spend(len(kept) * (10 + rows.shape[1]))
+    recipes = (recipe_of(terms[place] for place in row if place >= 0) for row in rows[kept])
+    return dict(zip(recipes, map(Score, errors[kept].tolist(), lows[kept].tolist()), strict=True))
+
+
+def _contenders(
+    problem: Problem, odds: Odds, error: float, budget: dx.Budget
+) -> tuple[list[Term], Rows, int]:
+    """Return the recipes that pass the bounds, as terms and rows, and the farthest they reach."""
+    if not problem.kinds or not problem.max_rolls:
+        return [], np.empty((0, 0), dtype=np.intp), 0
+    if max(odds.table.max - odds.table.min, *(kind.span for kind in problem.kinds)) > _WIDEST:
+        raise TooWideError
+    budget.spend(len(odds.values) * (3 + problem.step_units * odds.value_units))
     origin = problem.moments.mean // 1
     totals = np.array([float(value - origin) for value in odds.values])
     totals -= float(problem.moments.mean - origin)
@@ -48,31 +66,19 @@ def sweep(
     most = _variance_ceiling(problem, variance, error)
 
     terms = list(_narrow_terms(problem, totals, below, error, most, budget))
-    kinds = [problem.kinds[term.kind] for term in terms]
-    multipliers = np.array([term.multiplier for term in terms])
-    term_variances = multipliers**2 * np.array([float(kind.variance) for kind in kinds])
-    term_reaches = multipliers * np.array([kind.reach for kind in kinds])
-    found: list[tuple[Rows, Floats, np.ndarray]] = []
+    term_variances = np.array([float(a * a * problem.kinds[kind].variance) for a, kind, _ in terms])
+    term_reaches = np.array([a * problem.kinds[kind].reach for a, kind, _ in terms])
+    levels, farthest = [np.empty((0, 1), dtype=np.intp)], 0
     for rows, variances in _multisets(term_variances, problem.max_rolls, most, budget):
         reaches = term_reaches[rows].sum(axis=1)
         possible = (variances >= least) & (variances <= variance + 2 * error * (reaches + 0.5) ** 2)
         if possible.any():
-            grid = grid_for(int(reaches[possible].max()), 1)
-            if not grid.precise:
-                raise TooWideError
-            errors, lows = scorer.errors(terms, rows[possible], grid, budget)
-            near = errors <= error
-            found.append((rows[possible][near], errors[near], lows[near]))
-            if len(so_far := np.concatenate([errors for _, errors, _ in found])) >= keep:
-                error = min(error, np.partition(so_far, keep - 1)[keep - 1] + _SLACK)
-
-    scores = {}
-    for rows, errors, lows in found:
-        for place in np.flatnonzero(errors <= error):
-            budget.spend(8 + rows.shape[1])
-            recipe = recipe_of(terms[term] for term in rows[place])
-            scores[recipe] = Score(float(errors[place]), bool(lows[place]))
-    return scores
+            levels.append(rows[possible])
+            farthest = max(farthest, int(reaches[possible].max()))
+    width = levels[-1].shape[1]
+    budget.check_table(sum(map(len, levels)), 128 * width)
+    padded = [np.pad(r, ((0, 0), (0, width - r.shape[1])), constant_values=-1) for r in levels]
+    return terms, np.concatenate(padded), farthest
 
 
 def _trimmed_variance(totals: Floats, below: Floats, error: float) -> float:
@@ -123,7 +129,7 @@ def _multisets(
         # A row grows by each term up to its own last, so that a choice comes in just one order.
         growths = rows[:, -1] + 1
         size = int(growths.sum())
-        budget.spend(50 + size * (rows.shape[1] + 4) // 40)
+        budget.spend(50 + size * (rows.shape[1] + 2) // 30)
         budget.check_table(size, 128 * rows.shape[1])
         parents = np.repeat(np.arange(len(rows)), growths)
         added = np.arange(size) - (growths.cumsum() - growths)[parents]

@@ -50,15 +50,17 @@ def mean_shift(shift: Fraction) -> list[str]:
     return [f"mean {size} {'higher' if shift > 0 else 'lower'}"]
 
 
-def strays(values: Sequence[Exact], counted: bool) -> list[str]:
-    """Describe totals that the original cannot give. If not `counted`, there can be more."""
-    if not values:
-        return []
-    if len(values) <= 2 or not counted:
-        named = " or ".join(map(_number, values))
-        return [f"can give {named}, which the original cannot"]
-    lowest, highest = _number(values[0]), _number(values[-1])
-    return [f"can give {len(values)} totals that the original cannot, from {lowest} to {highest}"]
+def strays(under: Sequence[Exact], within: Sequence[Exact], over: Sequence[Exact]) -> list[str]:
+    """Describe the totals that the original cannot give: under, within and over its range."""
+    inside = (
+        _stretch(within) if len(within) <= 1 else f"{len(within)} totals from {_stretch(within)}"
+    )
+    named = list(filter(None, [_stretch(under), inside, _stretch(over)]))
+    return [f"can give {' and '.join(named)}, which the original cannot"] if named else []
+
+
+def _stretch(values: Sequence[Exact]) -> str:
+    return " to ".join(map(_number, sorted({*values[:1], *values[-1:]})))
 
 
 def impossible(problem: Problem) -> str:
