@@ -110,8 +110,14 @@ def _explode(source: Source, token: Token, highest: int) -> Explode:
         message = f"'{word}' already means limit1, so it cannot have another limit."
         raise source.error(DiceSyntaxError, message, start(token))
     limit = "1" if word.endswith("o") else limit
+    point = _point(source, token) if number else Point("==", highest)
+    if point.operator == ">=" and point.value > highest:
+        source.note(
+            f"{token} is read as the faces that explode, and this die has none so high. "
+            f"To test the total, add spaces: {word} {operator} {number}."
+        )
     return Explode(
-        (_point(source, token) if number else Point("==", highest),),
+        (point,),
         compound=word.startswith("!!"),
         penetrate="p" in word,
         limit=source.integer(limit, start(token)) if limit else None,

@@ -160,6 +160,7 @@ def test_the_tree(typed, tree):
         ("4d6d1", "4d6dl1", "read as dl1"),
         ("2d6ro<3", "2d6ro<=2", "In Roll20, < includes the 3"),
         ("1d6!>4", "1d6!>=5", "read as !>=5"),
+        ("d6!>=10", "1d6!>=10", "add spaces: ! >= 10"),
         ("8d6/2", "8d6/2", "round down"),
         ("abs(8d6/2)", "abs(8d6/2)", "round down"),
         ("1d8+4/19–20", "1d8+4/19-20", "critical range"),
