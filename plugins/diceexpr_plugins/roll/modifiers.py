@@ -11,6 +11,7 @@ from diceexpr_plugins.roll.faces import Faces, Trigger
 from diceexpr_plugins.roll.record import Face, Member, kept_values, plain_die
 
 _UNITS_PER_ROLL = 4
+_UNITS_PER_MODIFIER = 8
 _MOST_EXPECTED_REROLLS = 20  # Past this, `rr` goes straight to a clear face.
 
 
@@ -123,7 +124,7 @@ def pooled(
 def modified(
     members: list[Member], modifier: dx.Clamp | dx.Select, budget: dx.Budget
 ) -> list[Member]:
-    budget.spend(2 + 2 * len(members))
+    budget.spend(_UNITS_PER_MODIFIER + 2 * len(members))
     values = kept_values(members)
     if isinstance(modifier, dx.Clamp):
         budget.spend(len(values) * comparison_units(values))

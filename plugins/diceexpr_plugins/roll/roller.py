@@ -19,7 +19,7 @@ from diceexpr_plugins.roll.record import Member, PoolNode, Throw, kept_values
 
 Scope = Mapping[str, list[Exact]]
 
-_UNITS_PER_NODE = 3
+_UNITS_PER_NODE = 4
 _UNITS_PER_THROW = 8
 
 
@@ -103,7 +103,7 @@ class Roller:
             value = self.total(factor, scope)
             if symbol != "*" and value == 0:
                 raise zero_divisor(factor)
-            self._budget.spend(_UNITS_PER_NODE)
+            self._budget.spend(2 * _UNITS_PER_NODE)
             result = calculate(symbol, result, value, self._budget)
         return result
 
