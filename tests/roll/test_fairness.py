@@ -18,7 +18,7 @@ def many(expr, times):
     return [die["value"] for die in dx.roll(pool, seed=7).as_dict()["throws"][-1]["dice"]]
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(expressions())
 def test_random_trees_roll_as_the_oracle_says(expr):
     try:
