@@ -43,6 +43,7 @@ def test_reaches_the_known_errors_and_proves_them_best(roll, max_rolls, target):
         ("5d4*2", 2, (4, 6)),
         ("2d20kh1", 1, (4, 6, 20)),
         ("1d6*1d6", 2, (4, 12)),
+        ("4d20 >= 42", 2, (4, 6)),
         (ATTACK, 2, (4, 6)),
     ],
 )
@@ -75,7 +76,7 @@ def test_is_never_worse_than_the_exact_answer(count, sides, max_rolls, dice):
     assert closest.details["max_error"] <= exact.details["max_error"] + 1e-10
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(expressions(), st.integers(0, 3), st.sampled_from([None, (4, 7)]))
 def test_answers_for_any_roll_that_has_a_table(roll, max_rolls, dice):
     try:

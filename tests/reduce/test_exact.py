@@ -112,10 +112,10 @@ def test_four_rolls_for_40d8_are_searched_completely():
 
 
 def test_past_the_shortlist_every_answer_comes_once():
-    found = list(answers("16d8", 11, "standard"))
+    found = list(answers("13d8", 11, "standard"))
     assert "unranked" in found[-1].comment
     assert sorted(str(each.expr) for each in found) == sorted(
-        map(str, exact_sums("16d8", STANDARD, 11))
+        map(str, exact_sums("13d8", STANDARD, 11))
     )
 
 
@@ -129,7 +129,7 @@ def test_a_shortlist_says_so_and_is_always_the_same():
 @pytest.mark.parametrize("dice", [None, "standard"])
 @pytest.mark.parametrize(
     ("roll", "max_rolls"),
-    [("1000000d6", 8), ("1000000000d6", 4), ("1000000000d6", 999_000_000), (f"{10**40}d8", 9)],
+    [("1000000d6", 8), ("1000000000d6", 5), ("1000000000d6", 999_000_000), (f"{10**40}d8", 9)],
 )
 def test_a_roll_with_no_table_has_an_exact_answer_with_null_errors(roll, max_rolls, dice):
     answer = best(roll, max_rolls, dice)

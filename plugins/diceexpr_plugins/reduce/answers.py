@@ -18,18 +18,16 @@ _SIDE_SEARCH_UNITS = 1_000_000
 
 def candidates(problem: Problem) -> Iterator[dx.Candidate]:
     """Yield the answers, best first. Work for later ones is done only when they are asked for."""
-    least: int | None = None
+    first: Report | None = None
     if problem.own_recipe is not None:
-        yield Report.unchanged(problem, problem.own_recipe).candidate(Standing.PROVED, least=True)
-        least = 0
+        first = Report.unchanged(problem, problem.own_recipe)
+        yield first.candidate(Standing.PROVED, least=True)
         if problem.closest or not problem.own_recipe:
             return
     for report, standing in _closest(problem) if problem.closest else _exact(problem):
-        if report.recipe == problem.own_recipe:
-            continue
-        error = None if report.errors is None else grade(report.errors.max_error)
-        least = error if least is None else least
-        yield report.candidate(standing, least=error == least)
+        if report.recipe != problem.own_recipe:
+            first = first or report
+            yield report.candidate(standing, least=report is first or report.ties_with(first))
 
 
 def _exact(problem: Problem) -> Iterator[tuple[Report, Standing]]:
@@ -99,7 +97,7 @@ def _closest(problem: Problem) -> Iterator[tuple[Report, Standing]]:
     first, standing = next(ranking)
     # The exact answer competes as it is, since the search may not try its constant.
     if search.precise:
-        leaders = [min([first, *exact], key=Report.rank)]
+        leaders = [min([first, *exact], key=Report.rank) if first.errors else first]
     else:
         finalists = _finalists(problem, chain([first], (report for report, _ in ranking)))
         unique = {report.expr: report for report in finalists + exact}

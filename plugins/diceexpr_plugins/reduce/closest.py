@@ -8,18 +8,30 @@ from random import Random
 import diceexpr as dx
 from diceexpr_plugins.reduce.measuring import Odds
 from diceexpr_plugins.reduce.problem import Problem
-from diceexpr_plugins.reduce.recipes import Answer, Recipe, recipe_of, rolls_in, scaled, weight_of
+from diceexpr_plugins.reduce.recipes import (
+    Answer,
+    Recipe,
+    Term,
+    grade,
+    recipe_of,
+    rolls_in,
+    scaled,
+    weight_of,
+)
 from diceexpr_plugins.reduce.sampling import draw_near, split, times
 from diceexpr_plugins.reduce.scoring import Scorer
-from diceexpr_plugins.reduce.shortlist import Shortlist
-from diceexpr_plugins.reduce.sweep import TooWideError, sweep
+from diceexpr_plugins.reduce.shortlist import UNNOTICEABLE, Shortlist
+from diceexpr_plugins.reduce.sweep import TooWideError, sweep, widest_error
 
 _ALTERNATIVES = 32  # How many recipes are listed, of the endless many that there are.
 _BROOD = 80
+_LONE_DIE_EXCESS = 100
 _CLIMB_UNITS = 300_000
+_QUICK_SWEEP_UNITS = 10_000
 _SWEEP_UNITS = 200_000
 # A search as small as four rolls for 40d8 is promised to be complete, so it may take longer.
 _SMALL_ROLLS, _SMALL_VARIANCE, _SMALL_SWEEP_UNITS = 4, 210, 15_000_000
+_SMALL_ENOUGH = 0.02  # From this error, the sweep finishes a small search sooner than the climb.
 
 
 class ClosestSearch:
@@ -29,6 +41,7 @@ class ClosestSearch:
         self._problem = problem
         self._odds = odds
         self._random = Random(0)
+        self._places_proved = 0
         self._small = (
             problem.max_rolls <= _SMALL_ROLLS and problem.moments.variance <= _SMALL_VARIANCE
         )
@@ -36,7 +49,9 @@ class ClosestSearch:
         budget = problem.allowance(_CLIMB_UNITS)
         with suppress(dx.LimitError):
             self._shortlist.add([(), *seeds], budget)
-            if problem.kinds and problem.max_rolls:
+            # With few kinds of dice, an exact answer's error often bounds a short sweep already.
+            settled = bool(seeds) and self._prove(1, _QUICK_SWEEP_UNITS)
+            if problem.kinds and problem.max_rolls and not settled:
                 self._climb(budget)
 
     @property
@@ -50,22 +65,22 @@ class ClosestSearch:
         Each further answer loosens the bounds of the proof, so they are proved a few at a time.
         """
         shown: set[Recipe] = set()
+        units = _SMALL_SWEEP_UNITS if self._small else _SWEEP_UNITS
         count, proved = 1, True
         while count <= _ALTERNATIVES:
-            proved = proved and self._prove(count)
+            proved = proved and (count <= self._places_proved or self._prove(count, units))
             for recipe in self._shortlist.best(count) or [()]:
                 if recipe not in shown:
                     shown.add(recipe)
                     yield self._answer(recipe), proved
             count *= 2
 
-    def _prove(self, count: int) -> bool:
+    def _prove(self, count: int, units: int) -> bool:
         """Try to make sure that the shortlist holds the best `count` recipes there are."""
         problem, shortlist = self._problem, self._shortlist
-        if len(shortlist.scores) < count or not self.precise:
+        if () not in shortlist.scores or not self.precise:
             return False
-        error = shortlist.scores[shortlist.best(count)[-1]].error
-        units = _SMALL_SWEEP_UNITS if self._small else _SWEEP_UNITS
+        error = min(self._error_of(count), widest_error(problem))
         work = min(units, problem.engine.budget.work_left * 3 // 4 + 1)
         budget = problem.engine.limited(work=work).budget
         try:
@@ -73,7 +88,14 @@ class ClosestSearch:
         except (dx.LimitError, TooWideError):
             return False
         shortlist.scores |= swept
-        return self.precise
+        if self.precise and grade(self._error_of(count)) <= grade(error):
+            self._places_proved = count
+        return self._places_proved == count
+
+    def _error_of(self, place: int) -> float:
+        """Return the error of the recipe in this place on the shortlist, or else the worst."""
+        best = self._shortlist.best(place)
+        return self._shortlist.scores[best[-1]].error if len(best) == place else 1
 
     def _answer(self, recipe: Recipe) -> Answer:
         score = self._shortlist.scores.get(recipe)
@@ -98,6 +120,9 @@ class ClosestSearch:
             rolls = random.choice([spare, min(rolls_in(taken), spare), spare - 1])
             return recipe_of([*kept, *draw(aim - weight_of(kept, problem.weights), rolls, step)])
 
+        # Even a die with more variance than the input can be closer to it than a constant is.
+        if problem.weights[0] <= _LONE_DIE_EXCESS * problem.weight:
+            self._shortlist.add([(Term(1, 0, 1),)], budget)
         # Totals spaced like the input's can match it far better than any that fall in between.
         for step in dict.fromkeys([self._odds.step, 1]):
             aims = (times(whole_weight, random.uniform(0.85, 1.1)) for _ in range(_BROOD))
@@ -107,6 +132,7 @@ class ClosestSearch:
                 random,
                 budget,
                 brood=_BROOD,
-                rounds=1 if self._small else 16,
+                rounds=16,
                 patience=4,
+                enough=_SMALL_ENOUGH if self._small else UNNOTICEABLE,
             )

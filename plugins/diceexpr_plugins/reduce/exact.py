@@ -88,8 +88,10 @@ class ExactSearch:
             if complete:
                 shortlist.add(listed, budget)
             else:
-                shortlist.add(islice(self._on_input_steps(rolls, budget), _DRAWS), budget)
-                shortlist.add([witness, *self._draws(self._weight, rolls, budget)], budget)
+                spaced = _until_spent(self._on_input_steps(rolls, _part(budget)), _DRAWS)
+                drawn = _until_spent(self._draws(self._weight, rolls, _part(budget)), _DRAWS)
+                shortlist.add(spaced, budget)  # Apart, so that they get a grid of their own.
+                shortlist.add([witness, *drawn], budget)
                 shortlist.improve(vary, self._random, budget, brood=_DRAWS, rounds=8, patience=2)
                 shortlist.add(listed, budget)
         ranked = shortlist.best()
@@ -112,23 +114,19 @@ class ExactSearch:
         that a fresh draw steps around, but only it can prove that there is nothing to find.
         """
         with suppress(dx.LimitError):
-            return next(self.every(rolls, self._part(_QUICK_UNITS)), None)
+            return next(self.every(rolls, _part(self._budget, _QUICK_UNITS)), None)
         with suppress(dx.LimitError):
-            budget = self._part(_SHORTLIST_UNITS)
+            budget = _part(self._budget, _SHORTLIST_UNITS)
             draws = self._draws(self._weight, rolls, budget, tries=40 * _DRAWS)
             for recipe in chain(self._on_input_steps(rolls, budget), draws):
                 return recipe
         with suppress(dx.LimitError):
-            return next(self.every(rolls, self._part(_PATIENT_UNITS)), None)
+            return next(self.every(rolls, _part(self._budget, _PATIENT_UNITS)), None)
         # Refuse now, rather than at the end of the budget, a listing that cannot finish.
         steps = self._squares.first_choices(self._weight, rolls) ** min(rolls - 1, 2)
         if 2 * steps > self._budget.work_left:
             self._budget.spend(2 * steps)
         return next(self.every(rolls, self._budget), None)
-
-    def _part(self, units: int) -> dx.Budget:
-        """Return a budget for one attempt, within the search's own."""
-        return dx.Budget(dx.Limits(work=min(units, self._budget.work_left // 3 + 1)), self._budget)
 
     def _draws(
         self, weight: int, rolls: int, budget: dx.Budget, tries: int = _DRAWS
@@ -153,6 +151,19 @@ class ExactSearch:
         return [step for step in steps if step > 1 and self._weight % step**2 == 0]
 
 
+def _part(budget: dx.Budget, units: int = _SHORTLIST_UNITS) -> dx.Budget:
+    """Return a budget for one attempt, within another and at most a third of what that has left."""
+    return dx.Budget(dx.Limits(work=min(units, budget.work_left // 3 + 1)), budget)
+
+
+def _until_spent(recipes: Iterator[Recipe], most: int) -> list[Recipe]:
+    """Take some recipes, or as many as come before their budget runs out."""
+    taken: list[Recipe] = []
+    with suppress(dx.LimitError):
+        taken.extend(islice(recipes, most))
+    return taken
+
+
 def _listing_effort(rolls: int) -> tuple[int, int]:
     """Return how many ties to list, and for how much work, before settling for a shortlist.
 
@@ -160,7 +171,7 @@ def _listing_effort(rolls: int) -> tuple[int, int]:
     """
     if rolls <= _FEW_ROLLS:
         return 5_000, 400_000
-    return (500, 40_000) if rolls <= 10 else (40, 3_000)
+    return (1_500, 100_000) if rolls <= 10 else (40, 3_000)
 
 
 def has_whole_weight(problem: Problem) -> bool:

@@ -11,7 +11,7 @@ from diceexpr_plugins._common.arithmetic import Exact
 from diceexpr_plugins.reduce import wording
 from diceexpr_plugins.reduce.measuring import Errors, Odds, errors
 from diceexpr_plugins.reduce.problem import Problem
-from diceexpr_plugins.reduce.recipes import Answer, Recipe, expression, rank, rolls_in
+from diceexpr_plugins.reduce.recipes import Answer, Recipe, expression, grade, rank, rolls_in
 
 _CUT_TAIL_MARGIN = 1000
 
@@ -70,6 +70,11 @@ class Report:
     def rank(self) -> tuple[object, ...]:
         """Order by measured error. An answer without one goes last."""
         return rank(self.recipe, self.errors.max_error if self.errors else 2)
+
+    def ties_with(self, other: Self) -> bool:
+        if self.errors is None or other.errors is None:
+            return False
+        return grade(self.errors.max_error) == grade(other.errors.max_error)
 
     def candidate(self, standing: Standing, *, least: bool) -> dx.Candidate:
         """Make the candidate. `least` says that no answer found has a smaller error."""

@@ -9,7 +9,7 @@ from diceexpr_plugins.reduce.recipes import Recipe, Score, rank
 from diceexpr_plugins.reduce.scoring import Scorer
 
 _PARENTS = 6
-_UNNOTICEABLE = 0.001  # An error of a tenth of a point is not worth the time to improve.
+UNNOTICEABLE = 0.001  # An error of a tenth of a point is not worth the time to improve.
 
 
 class Shortlist:
@@ -38,11 +38,12 @@ class Shortlist:
         brood: int,
         rounds: int,
         patience: int,
+        enough: float = UNNOTICEABLE,
     ) -> None:
-        """Score a brood of variants each round, until the best stands for `patience` rounds."""
+        """Score a brood of variants each round, until the best stalls or its error is `enough`."""
         parents, stalled = self.best(_PARENTS), 0
         for _ in range(rounds):
-            if not parents or stalled == patience or self.scores[parents[0]].error < _UNNOTICEABLE:
+            if not parents or stalled == patience or self.scores[parents[0]].error < enough:
                 return
             self.add((vary(random.choice(parents)) for _ in range(brood)), budget)
             budget.spend(2 * len(self.scores))

@@ -30,6 +30,11 @@ class TooWideError(Exception):
     """The recipes within the error cannot all be scored precisely."""
 
 
+def widest_error(problem: Problem) -> float:
+    """Return the largest error at which bound 1 still caps every die's multiplier."""
+    return (1 - max((kind.likeliest for kind in problem.kinds), default=0)) / 2 - 1000 * _SLACK
+
+
 def sweep(
     problem: Problem, odds: Odds, scorer: Scorer, error: float, keep: int, budget: dx.Budget
 ) -> dict[Recipe, Score]:

@@ -52,11 +52,9 @@ def mean_shift(shift: Fraction) -> list[str]:
 
 def strays(under: Sequence[Exact], within: Sequence[Exact], over: Sequence[Exact]) -> list[str]:
     """Describe the totals that the original cannot give: under, within and over its range."""
-    inside = (
-        _stretch(within) if len(within) <= 1 else f"{len(within)} totals from {_stretch(within)}"
-    )
-    named = list(filter(None, [_stretch(under), inside, _stretch(over)]))
-    return [f"can give {' and '.join(named)}, which the original cannot"] if named else []
+    inside = map(_number, within) if len(within) <= 2 else [f"some of {_stretch(within)}"]
+    named = list(filter(None, [_stretch(under), *inside, _stretch(over)]))
+    return [f"can give {' or '.join(named)}, which the original cannot"] if named else []
 
 
 def _stretch(values: Sequence[Exact]) -> str:
