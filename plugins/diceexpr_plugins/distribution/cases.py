@@ -13,7 +13,8 @@ from diceexpr_plugins.distribution.operations import truth
 from diceexpr_plugins.distribution.pools import Pool, Reading
 from diceexpr_plugins.distribution.questions import joint_answers, reading
 from diceexpr_plugins.distribution.selected import every_roll
-from diceexpr_plugins.distribution.table import Mixture, Table
+from diceexpr_plugins.distribution.table import Table
+from diceexpr_plugins.distribution.tally import Mixture
 
 _BITS_PER_NAME = 700
 

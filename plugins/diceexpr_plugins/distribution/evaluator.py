@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 import diceexpr as dx
-from diceexpr_plugins._common.arithmetic import TRY_MOMENTS, Exact, as_count, zero_divisor
+from diceexpr_plugins._common.arithmetic import TRY_MOMENTS, Exact, as_count, bits_in, zero_divisor
 from diceexpr_plugins._common.chains import selections
 from diceexpr_plugins._common.lets import untangled
 from diceexpr_plugins._common.uses import argument, survey
@@ -21,6 +21,7 @@ from diceexpr_plugins.distribution.questions import reading
 from diceexpr_plugins.distribution.selected import Known, every_roll
 from diceexpr_plugins.distribution.sums import added
 from diceexpr_plugins.distribution.table import Table, mix
+from diceexpr_plugins.distribution.tally import HASH_BITS, Tally
 
 _LARGEST_CUT = Fraction(1, 10**12)
 _ONE = Table.constant(1)
@@ -224,10 +225,12 @@ class _Evaluator:
             tables = ((n, self.table(node.body, inner)) for n, inner in cases)
             return mix(tables, cases.cut, self.budget)
         self.budget.spend(len(cases) * (2 + formula.units * 3 // 2))
-        counts: dict[Exact, int] = {}
+        counts: Tally[Exact] = Tally(self.budget)
         for ways, inner in cases:
             value = formula.run(inner)
-            counts[value] = counts.get(value, 0) + ways
+            counts[value] += ways
+            if type(value) is not int or value.bit_length() > HASH_BITS:
+                self.budget.check_table(len(counts), bits_in(value))
         return Table.counted(counts, cases.cut, self.budget)
 
     def _call(self, node: dx.Call, scope: Scope) -> Table:

@@ -16,6 +16,7 @@ from diceexpr_plugins._common.arithmetic import (
 )
 from diceexpr_plugins.distribution import prices
 from diceexpr_plugins.distribution.table import Table
+from diceexpr_plugins.distribution.tally import Tally
 
 _PROBES_PER_UNIT = 20
 
@@ -51,7 +52,8 @@ def _pay_values(symbol: str, table: Table, operand: Exact, budget: dx.Budget) ->
     left, right = table.value_bits, bits_in(operand)
     budget.check_table(len(table), left + right - 1)
     whole = table.whole and isinstance(operand, int)
-    budget.spend(len(table) * operation_units(symbol, left, right, whole=whole) // (1 + 3 * whole))
+    units = len(table) * operation_units(symbol, left, right, whole=whole)
+    budget.spend(units // 4 if whole else units * 3)
 
 
 def pay_crowding(table: Table, budget: dx.Budget) -> None:
@@ -65,8 +67,7 @@ def pairs_price(symbol: str, left: Table, right: Table) -> int:
     whole = left.whole and right.whole
     each = operation_units(symbol, left.value_bits, right.value_bits, whole=whole) - 1
     each += 0 if whole and symbol != "/" else prices.row(0, whole=False)
-    each += left.crowding * right.crowding // _PROBES_PER_UNIT
-    return pairs * each + pairs // 6 + prices.products(pairs, left.bits, right.bits)
+    return pairs * each + pairs // 3 + prices.products(pairs, left.bits, right.bits)
 
 
 def combined(symbol: str, left: Table, right: Table, budget: dx.Budget) -> Table:
@@ -77,11 +78,10 @@ def combined(symbol: str, left: Table, right: Table, budget: dx.Budget) -> Table
     if symbol == "+" and left.whole and right.whole:
         value_bits = max(left.value_bits, right.value_bits)
     budget.check_table(max(len(left), len(right)), value_bits)
-    counts: dict[Exact, int] = {}
+    counts: Tally[Exact] = Tally(budget)
     for second, second_ways in right:
         for first, first_ways in left:
-            value = operation(first, second)
-            counts[value] = counts.get(value, 0) + first_ways * second_ways
+            counts[operation(first, second)] += first_ways * second_ways
         budget.check_table(len(counts), max(left.bits + right.bits, value_bits))
     return Table.counted(counts, left.cut + right.cut, budget)
 
@@ -131,11 +131,11 @@ def applied(function: Callable[..., Exact], tables: Sequence[Table], budget: dx.
     budget.spend(
         prices.products(calls * len(tables), bits, bits - max([0, *(t.bits for t in tables)]))
     )
-    counts: dict[Exact, int] = {}
+    counts: Tally[Exact] = Tally(budget)
     arguments = product(*(table.values for table in tables))
     for values, ways in zip(arguments, product(*(table.counts for table in tables)), strict=True):
         value = function(*values)
         if value not in counts:
             budget.check_table(len(counts) + 1, bits + bits_in(value))
-        counts[value] = counts.get(value, 0) + prod(ways)
+        counts[value] += prod(ways)
     return Table.counted(counts, sum(table.cut for table in tables), budget)

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import diceexpr as dx
-from diceexpr_plugins._common.arithmetic import Exact
+from diceexpr_plugins._common.arithmetic import Exact, bits_in
 from diceexpr_plugins._common.chains import window
 from diceexpr_plugins.distribution import prices
 from diceexpr_plugins.distribution.explosions import Explosion
@@ -23,7 +23,6 @@ Hand = Counter[Table]
 Hands = tuple[list[tuple[Fraction, Hand]], Exact]
 """The hands that a pool can be, each with its chance; and the cut of those chances."""
 
-_Case = tuple[tuple[tuple[Table, int], ...], tuple[Window, ...]]
 _UNITS_PER_HAND = 25
 
 
@@ -44,7 +43,8 @@ class Pool(ABC):
         """Return the table of the sum of every die's score."""
 
     @abstractmethod
-    def hands(self, budget: dx.Budget) -> Hands: ...
+    def hands(self, reach: int | None, budget: dx.Budget) -> Hands:
+        """With a `reach`, only that many dice from one end of the pool will be looked at."""
 
     @abstractmethod
     def tables(self) -> Iterator[Table]:
@@ -58,30 +58,41 @@ class Pool(ABC):
         """Return the table of the sum of several readings of one roll."""
         if not any(reading.selections for reading in readings):
             return self.total(joint([reading.score for reading in readings]), budget)
-        hands, cut = self.hands(budget)
-        cases: dict[_Case, Exact] = {}
-        for chance, hand in hands:
-            budget.spend(_UNITS_PER_HAND + sum(len(reading.selections) for reading in readings))
-            case = _trimmed(hand, readings)
-            cases[case] = cases.get(case, 0) + chance
-        tables = (hand_score(kinds, windows, budget) for kinds, windows in cases)
-        return mix(zip(in_whole_weights([*cases.values()]), tables, strict=True), cut, budget)
+        hands, cut = self.hands(_reach(readings), budget)
+        budget.spend(
+            len(hands) * (_UNITS_PER_HAND + sum(len(each.selections) for each in readings))
+        )
+        weights = in_whole_weights([chance for chance, _ in hands])
+        tables = (_read_hand(hand, readings, budget) for _, hand in hands)
+        return mix(zip(weights, tables, strict=True), cut, budget)
 
 
-def _trimmed(hand: Hand, readings: Sequence[Reading]) -> _Case:
-    """Leave out like dice that no reading reaches, so that more hands are the same case."""
-    size = hand.total()
-    ranks = [window(size, reading.selections) for reading in readings]
-    from_top = max(each.stop for each in ranks)
-    from_bottom = size - min(each.start for each in ranks)
-    reach = min(from_top, from_bottom)
-    kinds = [(table, min(n, reach) if len(table) == 1 else n) for table, n in hand.items()]
-    shift = size - sum(count for _, count in kinds) if from_bottom < from_top else 0
-    windows = (
-        Window(reading.score, range(each.start - shift, each.stop - shift))
-        for reading, each in zip(readings, ranks, strict=True)
-    )
-    return tuple(kind for kind in kinds if kind[1]), tuple(windows)
+def _reach(readings: Sequence[Reading]) -> int | None:
+    """Return how many dice the readings keep at most, if each starts by keeping some."""
+    firsts = [reading.selections[0] for reading in readings if reading.selections]
+    if len(firsts) == len(readings) and all(first.action in ("kh", "kl") for first in firsts):
+        return max(first.amount for first in firsts)
+    return None
+
+
+def _merged(
+    hands: list[tuple[Fraction, Hand]], reach: int | None, budget: dx.Budget
+) -> list[tuple[Fraction, Hand]]:
+    """Join like hands. Past the reach, more dice that all show one face make no difference."""
+    merged: dict[tuple[tuple[Table, int], ...], Fraction] = {}
+    for chance, hand in hands:
+        budget.spend(prices.row(bits_in(chance), whole=False))
+        kinds = tuple(
+            (table, count if reach is None or len(table) > 1 else min(count, reach))
+            for table, count in hand.items()
+        )
+        merged[kinds] = merged[kinds] + chance if kinds in merged else chance
+    return [(chance, Hand(dict(kinds))) for kinds, chance in merged.items()]
+
+
+def _read_hand(hand: Hand, readings: Sequence[Reading], budget: dx.Budget) -> Table:
+    windows = [Window(score, window(hand.total(), chosen)) for score, chosen in readings]
+    return hand_score([kind for kind in hand.items() if kind[1]], windows, budget)
 
 
 @dataclass
@@ -97,9 +108,9 @@ class Copies(Pool):
     def total(self, score: Score, budget: dx.Budget) -> Table:
         return random_copies(scored(self.die, score, budget), self.count, budget)
 
-    def hands(self, budget: dx.Budget) -> Hands:
+    def hands(self, reach: int | None, budget: dx.Budget) -> Hands:
         hands = [(chance, Hand({self.die: n})) for n, chance in chances(self.count, budget)]
-        return hands, self.count.cut
+        return _merged(hands, reach, budget), self.count.cut
 
     def tables(self) -> Iterator[Table]:
         yield self.die
@@ -133,7 +144,7 @@ class Chains(Pool):
             return added([stops, random_copies(go, goes, budget)], budget)
         return random_copies(explosion.total(self._each_tolerance, budget), self.count, budget)
 
-    def hands(self, budget: dx.Budget) -> Hands:
+    def hands(self, reach: int | None, budget: dx.Budget) -> Hands:
         hands: list[tuple[Fraction, Hand]] = []
         cut = self.count.cut
         for chains, chance in chances(self.count, budget):
@@ -145,7 +156,7 @@ class Chains(Pool):
                 for table, count in zip(self.explosion.links, shape, strict=True):
                     hand[table] += count
                 hands.append((chance * share, hand))
-        return hands, cut
+        return _merged(hands, reach, budget), cut
 
     def tables(self) -> Iterator[Table]:
         return iter(self.explosion.links)
@@ -169,11 +180,11 @@ class Joined(Pool):
     def total(self, score: Score, budget: dx.Budget) -> Table:
         return added([member.total(score, budget) for member in self.members], budget)
 
-    def hands(self, budget: dx.Budget) -> Hands:
+    def hands(self, reach: int | None, budget: dx.Budget) -> Hands:
         hands = [(Fraction(1), Hand())]
         cut: Exact = 0
         for member in self.members:
-            more, lost = member.hands(budget)
+            more, lost = member.hands(reach, budget)
             pairs, kinds = len(hands) * len(more), len(hands[0][1]) + len(more[0][1])
             budget.check_table(pairs, 3000 + 400 * kinds)
             budget.spend(pairs * (_UNITS_PER_HAND + kinds))
@@ -205,12 +216,12 @@ class Either(Pool):
     def read(self, readings: Sequence[Reading], budget: dx.Budget) -> Table:
         return mix(((w, pool.read(readings, budget)) for w, pool in self.cases), self.cut, budget)
 
-    def hands(self, budget: dx.Budget) -> Hands:
+    def hands(self, reach: int | None, budget: dx.Budget) -> Hands:
         total = sum(weight for weight, _ in self.cases)
         hands: list[tuple[Fraction, Hand]] = []
         worst: Exact = 0
         for weight, pool in self.cases:
-            more, lost = pool.hands(budget)
+            more, lost = pool.hands(reach, budget)
             budget.check_table(len(hands) + len(more), 3000)
             budget.spend(len(more) * prices.row(total.bit_length(), whole=False))
             hands += [(chance * weight / total, hand) for chance, hand in more]

@@ -32,7 +32,7 @@ class Selected(Pool):
         narrowed = [Reading(score, self.selections + later) for score, later in readings]
         return self.pool.read(narrowed, budget)
 
-    def hands(self, budget: dx.Budget) -> Hands:
+    def hands(self, reach: int | None, budget: dx.Budget) -> Hands:
         if self.sizes() == (1, 1):
             return [(Fraction(1), Hand({self.total(face, budget): 1}))], 0
         rolls, table = every_roll(self, budget)
@@ -75,7 +75,7 @@ class Known(Pool):
         ranks = window(size, reading.selections)
         return simplest(sum(map(reading.score, self.dice[size - ranks.stop : size - ranks.start])))
 
-    def hands(self, budget: dx.Budget) -> Hands:
+    def hands(self, reach: int | None, budget: dx.Budget) -> Hands:
         budget.spend(5 + 2 * len(self.dice))
         hand = Hand({Table.constant(value): n for value, n in Counter(self.dice).items()})
         return [(Fraction(1), hand)], 0

@@ -1,20 +1,18 @@
-"""A table under construction, and the weighted mixture that builds one from cases."""
+"""A table under construction, and the weighted mix of several."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
 from math import gcd, lcm
-from typing import Generic, TypeVar
 
 import diceexpr as dx
 from diceexpr_plugins._common.arithmetic import Exact, bits_in, simplest
 from diceexpr_plugins._common.faces import Faces
 from diceexpr_plugins.distribution import prices
+from diceexpr_plugins.distribution.tally import HASH_BITS, Mixture, Tally
 
-_Key = TypeVar("_Key", bound=Hashable)
-_HASH_BITS = 60
 _FINEST_GRID_BITS = 64
 _PENDING_ROWS = 20_000
 
@@ -97,8 +95,8 @@ class Table:
 
     @cached_property
     def crowding(self) -> int:
-        """The most values with one hash. A dict of multiples of 2**61-1 takes quadratic time."""
-        if self.whole and self.value_bits <= _HASH_BITS:
+        """The most values with one hash; see `Tally`."""
+        if self.whole and self.value_bits <= HASH_BITS:
             return 1
         return max(Counter(map(hash, self.values)).values())
 
@@ -107,10 +105,9 @@ class Table:
 
     def mapped(self, function: Callable[[Exact], Exact], budget: dx.Budget) -> "Table":
         budget.spend(len(self) * prices.row(self.bits + self.value_bits, whole=self.whole))
-        counts: dict[Exact, int] = {}
+        counts: Tally[Exact] = Tally(budget)
         for value, count in self:
-            image = function(value)
-            counts[image] = counts.get(image, 0) + count
+            counts[function(value)] += count
         return Table.counted(counts, self.cut, budget)
 
     def mirrored(self) -> "Table":
@@ -132,34 +129,6 @@ def common_step(gaps: Iterable[Exact | None]) -> Exact | None:
         if denominator.bit_length() > _FINEST_GRID_BITS:
             return None
     return numerator if denominator == 1 else Fraction(numerator, denominator)
-
-
-class Mixture(Generic[_Key]):
-    """The counts of outcomes over several cases, each case scaled to its weight."""
-
-    def __init__(self, budget: dx.Budget) -> None:
-        self.counts: dict[_Key, int] = {}
-        self._budget = budget
-        self._scale = 1  # What one unit of weight is worth in `counts`.
-
-    def add_rows(
-        self, weight: int, keys: Iterable[_Key], counts: Sequence[int], total: int, width: int = 0
-    ) -> None:
-        """Add a case whose counts are out of `total`, and whose keys take `width` bits."""
-        if self._scale % total:
-            growth = total // gcd(total, self._scale)
-            self._scale *= growth
-            self._pay(len(self.counts), self._scale.bit_length(), growth.bit_length(), width)
-            self.counts = {key: count * growth for key, count in self.counts.items()}
-        factor = weight * (self._scale // total)
-        self._pay(len(counts), factor.bit_length(), total.bit_length(), width)
-        mixed = self.counts
-        for key, count in zip(keys, counts, strict=True):
-            mixed[key] = mixed.get(key, 0) + count * factor
-
-    def _pay(self, rows: int, left_bits: int, right_bits: int, width: int) -> None:
-        self._budget.check_table(max(rows, len(self.counts)), left_bits + right_bits + width)
-        self._budget.spend(3 + rows * width // 2000 + prices.products(rows, left_bits, right_bits))
 
 
 def mix(cases: Iterable[tuple[int, Table]], cut: Exact, budget: dx.Budget) -> Table:
