@@ -366,6 +366,8 @@ def is_name(text: str) -> bool:
 
 def constant(value: int | Fraction | float) -> Expr:
     """Return the expression for any number. A float is read as its decimals: 0.1 is 1/10."""
+    if type(value) is int:
+        return Number(value) if value >= 0 else Negate(Number(-value))
     try:
         exact = Fraction(str(value)) if isinstance(value, float) else Fraction(value)
         exact = Fraction(int(exact.numerator), int(exact.denominator))  # NumPy's would overflow.

@@ -1,9 +1,7 @@
 """Text to tree."""
 
-import re
 from dataclasses import replace
 from functools import cache
-from importlib import resources
 from itertools import islice
 from typing import cast
 
@@ -17,19 +15,12 @@ from diceexpr._syntax.nodes import Expr
 from diceexpr._syntax.scopes import idle_givens
 from diceexpr._syntax.source import Source
 from diceexpr._syntax.trees import levels
+from diceexpr_grammar import lalr_parser
 
 
 @cache
 def _lark() -> Lark:
-    # Not lark's own `cache=True`: that unpickles a predictable file in the shared temp folder.
-    grammar = resources.files("diceexpr_grammar").joinpath("dice.lark").read_text("utf-8")
-    return Lark(
-        grammar,
-        start="expression",
-        parser="lalr",
-        transformer=Builder(),
-        g_regex_flags=re.IGNORECASE | re.ASCII,
-    )
+    return lalr_parser(Builder())
 
 
 def parse(text: str, limits: Limits = Limits()) -> Expr:  # noqa: B008 (frozen)

@@ -1,0 +1,46 @@
+"""The tables that a wheel holds read text just as the grammar does."""
+
+from importlib import resources
+
+import pytest
+
+import diceexpr as dx
+import diceexpr_grammar
+from diceexpr._syntax import parser
+
+
+def reading(text):
+    try:
+        tree = dx.parse(text)
+    except dx.DiceError as error:
+        return str(error)
+    return tree, tree.notes
+
+
+@pytest.fixture
+def use_saved_tables(tmp_path, monkeypatch):
+    """Give a switch to a folder with the tables, and no grammar to fall back on."""
+    grammar = (resources.files(diceexpr_grammar) / "dice.lark").read_text("utf-8")
+    with (tmp_path / diceexpr_grammar.TABLES).open("wb") as file:
+        diceexpr_grammar.compiled(grammar).save(file)
+
+    def switch():
+        monkeypatch.setattr(resources, "files", lambda _: tmp_path)
+        parser._lark.cache_clear()
+
+    yield switch
+    parser._lark.cache_clear()
+
+
+def test_saved_tables_give_the_same_trees_and_errors(use_saved_tables):
+    texts = [
+        "4D6K3 x 2",
+        "let x = d6! in x given x > 1",
+        "{d4,-3..3}kh",
+        "2d6+",
+        "2d6r1",
+        "1d6\u212a",
+    ]
+    from_grammar = [reading(text) for text in texts]
+    use_saved_tables()
+    assert [reading(text) for text in texts] == from_grammar
