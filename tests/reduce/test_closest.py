@@ -101,6 +101,11 @@ def test_a_multiplied_roll_does_as_well_as_the_roll_itself():
     assert best("40d6*1000", 4, closest=True, engine=engine).details["max_error"] <= plain
 
 
+def test_with_no_rolls_the_best_constant_is_proved():
+    answer = best("1d2", 0, closest=True)
+    assert (answer.details["max_error"], answer.details["optimal"]) == (0.5, True)
+
+
 def test_a_roll_with_no_table_is_refused():
     with pytest.raises(dx.LimitError):
         best("1000000000d6", 4, closest=True)

@@ -8,7 +8,7 @@ import diceexpr as dx
 from diceexpr_plugins.reduce import wording
 from diceexpr_plugins.reduce.exact import ExactSearch, Ties, has_whole_weight
 from diceexpr_plugins.reduce.problem import Problem
-from diceexpr_plugins.reduce.recipes import Answer, Recipe, grade, rolls_in
+from diceexpr_plugins.reduce.recipes import Answer, Recipe, rolls_in
 from diceexpr_plugins.reduce.report import Report, Standing
 
 _FINALISTS = 8

@@ -17,7 +17,7 @@ from diceexpr_plugins.reduce.squares import Squares
 _FEW_ROLLS = 4
 _UNSCORED_TIES = 3  # Measuring so few exactly is quicker than importing NumPy.
 _QUICK_UNITS = 20_000
-_PATIENT_UNITS = 1_000_000
+_PATIENT_UNITS = 300_000
 _SHORTLIST_UNITS = 400_000
 _DRAWS = 20
 

@@ -32,7 +32,9 @@ class TooWideError(Exception):
 
 def widest_error(problem: Problem) -> float:
     """Return the largest error at which bound 1 still caps every die's multiplier."""
-    return (1 - max((kind.likeliest for kind in problem.kinds), default=0)) / 2 - 1000 * _SLACK
+    if not problem.kinds or not problem.max_rolls:
+        return 1
+    return (1 - max(kind.likeliest for kind in problem.kinds)) / 2 - 1000 * _SLACK
 
 
 def sweep(
