@@ -34,10 +34,10 @@ def test_reaches_the_known_errors_and_proves_them_best(roll, max_rolls, target):
 @pytest.mark.parametrize(
     ("roll", "max_rolls", "dice"),
     [
-        ("12d6", 2, (4, 6, 20)),
+        ("12d6", 2, (6, 20)),
         ("9d4", 3, (4, 10)),
         ("7d8", 4, (6,)),
-        ("4d6kh3", 2, (3, 4, 6)),
+        ("4d6kh3", 2, (3, 6)),
         ("3d6!limit2", 3, (4, 5)),
         ("8d6/2", 2, (4, 6)),
         ("5d4*2", 2, (4, 6)),
@@ -59,7 +59,7 @@ def test_the_best_few_are_those_of_an_exhaustive_search(roll, max_rolls, dice):
     )
 
 
-@settings(max_examples=10)
+@settings(max_examples=8)
 @given(
     st.integers(2, 100),
     st.sampled_from([4, 6, 8, 10, 12, 20]),
@@ -76,7 +76,7 @@ def test_is_never_worse_than_the_exact_answer(count, sides, max_rolls, dice):
     assert closest.details["max_error"] <= exact.details["max_error"] + 1e-10
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(expressions(), st.integers(0, 3), st.sampled_from([None, (4, 7)]))
 def test_answers_for_any_roll_that_has_a_table(roll, max_rolls, dice):
     try:

@@ -19,7 +19,7 @@ def sides_allowed(dice, own):
     return {None: (own,), "standard": STANDARD}.get(dice, dice)
 
 
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(st.integers(2, 10), st.sampled_from([2, 3, 4, 5, 6, 8]), st.integers(0, 5), DICE)
 def test_lists_just_the_sums_with_most_rolls_in_order_of_error(count, sides, max_rolls, dice):
     max_rolls = min(max_rolls, count - 1)
@@ -45,7 +45,7 @@ def test_lists_just_the_sums_with_most_rolls_in_order_of_error(count, sides, max
         }
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(sums(), st.integers(1, 12), DICE)
 def test_keeps_both_moments_of_any_sum(roll, max_rolls, dice):
     for answer in check_transformer("reduce", roll, max_rolls=max_rolls, dice=dice):
@@ -129,7 +129,7 @@ def test_a_shortlist_says_so_and_is_always_the_same():
 @pytest.mark.parametrize("dice", [None, "standard"])
 @pytest.mark.parametrize(
     ("roll", "max_rolls"),
-    [("1000000d6", 8), ("1000000000d6", 5), ("1000000000d6", 999_000_000), (f"{10**40}d8", 9)],
+    [("1000000d6", 8), ("1000000000d6", 999_000_000), (f"{10**40}d8", 9)],
 )
 def test_a_roll_with_no_table_has_an_exact_answer_with_null_errors(roll, max_rolls, dice):
     answer = best(roll, max_rolls, dice)

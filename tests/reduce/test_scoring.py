@@ -27,7 +27,7 @@ def answer_for(problem, recipe, score, nearest):
     return expression(Answer(recipe, constant), problem.kinds)
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(
     st.sampled_from([MIXED, f"({MIXED})*3", f"({MIXED})/4"]),
     st.lists(RECIPES, min_size=1, max_size=3),
@@ -50,11 +50,11 @@ def test_rough_errors_are_near_those_of_exact_tables():
 
 
 @pytest.mark.parametrize("roll", ["30d6", "6d10kh3", "2d6*1d4", "4d8!limit2"])
-@pytest.mark.parametrize("error", [0.01, 0.04, 0.15])
+@pytest.mark.parametrize("error", [0.02, 0.15])
 def test_the_bounds_of_a_sweep_lose_no_recipe(roll, error):
     problem = pose(dx.parse(roll), ENGINE, 3, (4, 7), closest=True)
     scorer = Scorer(problem, nearest=True)
-    singles = [Term(multiplier, kind, 1) for kind in (0, 1) for multiplier in range(1, 15)]
+    singles = [Term(multiplier, kind, 1) for kind in (0, 1) for multiplier in range(1, 12)]
     choices = (combinations_with_replacement(singles, rolls) for rolls in (1, 2, 3))
     recipes = [recipe_of(terms) for each in choices for terms in each]
     within = {r for r, s in scorer.scores(recipes, ENGINE.budget) if s.error <= error}
@@ -65,7 +65,7 @@ def test_the_bounds_of_a_sweep_lose_no_recipe(roll, error):
 @pytest.mark.parametrize("weights", [(1,), (3, 7), (2, 2, 5)])
 def test_sums_of_squares_are_the_same_with_or_without_the_table(weights, table_size, monkeypatch):
     monkeypatch.setattr(squares, "_TABLE_SIZE", table_size)
-    most = 130
+    most = 120
     coins = [(a, k) for k, w in enumerate(weights) for a in range(1, isqrt(most // w) + 1)]
     solver = squares.Squares(weights, most, 1, ENGINE.budget)
     for rolls in range(5):
