@@ -24,7 +24,7 @@ OPERATIONS: dict[str, Callable[[Exact, Exact], Exact]] = {
     "%": operator.mod,
 }
 TRY_MOMENTS = " Or roll it, or try --with moments for the mean, variance and range."
-_FREE_BITS = 512
+_SMALL = 1 << 60
 
 
 def simplest(value: Exact) -> Exact:
@@ -48,9 +48,9 @@ def operation_units(symbol: str, left_bits: int, right_bits: int, *, whole: bool
 
 def calculate(symbol: str, left: Exact, right: Exact, budget: dx.Budget) -> Exact:
     """Apply `+ * / // %`, paying first if the numbers are large. Check a divisor beforehand."""
+    if type(left) is type(right) is int and symbol != "/" and abs(left) + abs(right) < _SMALL:
+        return OPERATIONS[symbol](left, right)
     left_bits, right_bits = bits_in(left), bits_in(right)
-    if left_bits + right_bits <= min(_FREE_BITS, budget.limits.number_digits):
-        return simplest(OPERATIONS[symbol](left, right))
     whole = left.denominator == right.denominator == 1
     budget.spend(operation_units(symbol, left_bits, right_bits, whole=whole))
     result = simplest(OPERATIONS[symbol](left, right))

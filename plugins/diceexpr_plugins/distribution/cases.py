@@ -56,9 +56,8 @@ class Cases:
     def __iter__(self) -> Iterator[tuple[int, Scope]]:
         self._budget.spend(len(self) * (5 + (len(self._outer) + len(self._names)) // 8))
         for held, weight in self._weights.items():
-            scope = dict(self._outer)
-            scope.update(zip(self._names, held, strict=True))
-            yield weight, scope
+            scope = dict(zip(self._names, held))  # noqa: B905 (`strict` is slow, and this is hot)
+            yield weight, {**self._outer, **scope} if self._outer else scope
 
     def _bind(self, name: str, value: dx.Expr, live: Sequence[str]) -> None:
         mixture: Mixture[tuple[Held, ...]] = Mixture(self._budget)

@@ -13,7 +13,7 @@ from diceexpr_plugins.distribution.highest import (
     highest_of_fair,
     ranked_die,
 )
-from diceexpr_plugins.distribution.sums import added, copies, multisets_bound
+from diceexpr_plugins.distribution.sums import EMPTIEST_GRID, added, copies, multisets_bound
 from diceexpr_plugins.distribution.sweep import Score, Window, swept
 from diceexpr_plugins.distribution.table import Table
 
@@ -73,15 +73,14 @@ def _ranks_sum(kinds: Kinds, ranks: range, size: int, budget: dx.Budget) -> Tabl
     bits, outcomes = hand_bits(kinds), multisets_bound(len(table), keep)
     length = keep * (table.span // table.step) + 1 if table.step else outcomes
     budget.check_table(keep * (len(table) - 1) + 1 if len(kinds) == 1 else 1, bits)
-    steps = len(table) * min(ranks.stop, dice) ** 2 // 2
-    by_sweep = steps * prices.sparse_terms(min(length, outcomes) // 4, bits)
     if len(kinds) == 1 and ranks.start == 0 and table.step:
         if table.is_fair:
             return highest_of_fair(table, table.step, dice, keep, budget)
-        if prices.polynomial(length, bits) * len(table) // 2 < by_sweep:
+        if length <= outcomes * EMPTIEST_GRID:
             return highest_of_any(table, table.step, dice, keep, budget)
     if len(kinds) == 1:
-        prices.foresee(by_sweep, budget)
+        steps = len(table) * ranks.stop**2 // 2
+        prices.foresee(steps * prices.sparse_terms(min(length, outcomes) // 4, bits), budget)
     return swept(kinds, [Window(face, ranks)], budget)
 
 

@@ -7,7 +7,13 @@ from math import prod
 import diceexpr as dx
 from diceexpr_plugins._common.arithmetic import Exact
 from diceexpr_plugins.distribution import prices
-from diceexpr_plugins.distribution.polynomials import dense, dense_counts, laid_out, on_grid
+from diceexpr_plugins.distribution.polynomials import (
+    composed,
+    dense,
+    dense_counts,
+    laid_out,
+    on_grid,
+)
 from diceexpr_plugins.distribution.recurrences import binomial_terms
 from diceexpr_plugins.distribution.table import Table
 
@@ -111,10 +117,11 @@ def highest_of_any(table: Table, step: Exact, dice: int, keep: int, budget: dx.B
     length, bits = keep * (table.span // step) + 1, prices.power_bits(table.total, dice)
     prices.pay_polynomial(length, bits, budget, rounds=len(table) // 2 + 1)
     faces = laid_out(table, table.values[0], step)
-    result, below = dense([]), 0
+    whole_die, result, below = dense(faces), dense([]), 0
     for threshold, ways in enumerate(faces):
         if ways:
-            outer = dense(_threshold_weights(dice, keep, below, ways))
-            result += outer(dense([0, *faces[threshold + 1 :]])).left_shift(threshold * keep)
+            above = whole_die.right_shift(threshold + 1).left_shift(1)
+            weights = _threshold_weights(dice, keep, below, ways)
+            result += composed(weights, above).left_shift(threshold * keep)
             below += ways
     return on_grid(dense_counts(result), table.values[0] * keep, step, table.total**dice, 0)

@@ -9,6 +9,7 @@ from diceexpr_plugins._common.arithmetic import Exact, bits_in, calculate
 from diceexpr_plugins.distribution import prices
 from diceexpr_plugins.distribution.operations import combined, pairs_price, scaled, shifted
 from diceexpr_plugins.distribution.polynomials import (
+    composed,
     dense,
     dense_counts,
     grid,
@@ -23,7 +24,7 @@ from diceexpr_plugins.distribution.table import Table, common_step, mix
 # Work too small to be worth loading FLINT for.
 _TRIFLE = 150
 # A grid with this many points for each possible outcome is better held sparsely.
-_EMPTIEST_GRID = 4
+EMPTIEST_GRID = 4
 
 
 def added(tables: Sequence[Table], budget: dx.Budget) -> Table:
@@ -69,7 +70,7 @@ def _fills_grid(tables: Sequence[Table], step: Exact) -> bool:
     """Say whether the gaps of each table, finest first, are filled by the sum of those before."""
     reach = step
     for table in tables:
-        if table.span > reach * len(table) * _EMPTIEST_GRID:
+        if table.span > reach * len(table) * EMPTIEST_GRID:
             return False
         reach += table.span
     return True
@@ -120,7 +121,7 @@ def copies(table: Table, count: int, budget: dx.Budget) -> Table:
             counts = binomial_terms(count, table.counts[0], table.counts[1], length)
         return Table(grid(origin, step, length), counts, table.total**count, cut)
     most = multisets_bound(len(table), count)
-    if length <= most * _EMPTIEST_GRID and length <= budget.limits.outcomes:
+    if length <= most * EMPTIEST_GRID and length <= budget.limits.outcomes:
         prices.pay_polynomial(length, bits, budget)
         _pay_grid(origin, step, length, budget)
         power = dense(laid_out(table, table.values[0], step)) ** count
@@ -168,16 +169,16 @@ def random_copies(table: Table, counts: Table, budget: dx.Budget) -> Table:
     extra = most - fewest
     budget.check_table(most * (len(table) - 1) + 1, prices.power_bits(table.total, most))
     step = common_step([table.step, table.values[0]])
-    widest = (_EMPTIEST_GRID + extra // 4) * len(table)  # The gaps fill as the copies add up.
+    widest = (EMPTIEST_GRID + extra // 4) * len(table)  # The gaps fill as the copies add up.
     if step and table.values[0] >= 0 and table.values[-1] // step <= widest:
         bits = counts.bits + prices.power_bits(table.total, extra)
         length = extra * (table.values[-1] // step) + 1
         prices.pay_polynomial(length, bits, budget, rounds=2)
         _pay_grid(0, step, length, budget)
         weights = laid_out(counts, fewest, 1)
-        outer = dense(ways * table.total ** (extra - more) for more, ways in enumerate(weights))
-        composed = dense_counts(outer(dense(laid_out(table, 0, step))))
-        varying = on_grid(composed, 0, step, counts.total * table.total**extra, 0)
+        outer = [ways * table.total ** (extra - more) for more, ways in enumerate(weights)]
+        polynomial = composed(outer, dense(laid_out(table, 0, step)))
+        varying = on_grid(dense_counts(polynomial), 0, step, counts.total * table.total**extra, 0)
     else:
         prices.foresee(len(counts) * extra * (len(table) - 1) // 2, budget)
         varying = mix(_running_sums(table, counts, budget), 0, budget)
