@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal, Self, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, ClassVar, Literal, Self, TypeVar, dataclass_transform
 
 from diceexpr._errors import DiceValueError, Origin
 from diceexpr._numbers import Exact, decimal_places, simplest
@@ -40,6 +40,9 @@ class Expr:
     notes: tuple[str, ...] = field(default=(), compare=False, kw_only=True)
     """How doubtful spellings were read. Not part of equality."""
     _origin: Origin | None = field(default=None, compare=False, kw_only=True)
+
+    if TYPE_CHECKING:  # Not a field: `trees.children` sets it on first use.
+        _children: ClassVar[tuple[Expr, ...]]
 
     @property
     def children(self) -> tuple[Expr, ...]:

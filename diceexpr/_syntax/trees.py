@@ -32,6 +32,16 @@ _CHILDREN_FIELD: dict[type, str] = {
 
 
 def children(node: n.Expr) -> tuple[n.Expr, ...]:
+    """Every pass over a tree asks for these, so each node remembers its own."""
+    try:
+        return node._children
+    except AttributeError:
+        found = _children(node)
+        object.__setattr__(node, "_children", found)
+        return found
+
+
+def _children(node: n.Expr) -> tuple[n.Expr, ...]:
     if isinstance(node, n.Let):
         given = () if node.given is None else (node.given,)
         return (*(value for _, value in node.bindings), node.body, *given)

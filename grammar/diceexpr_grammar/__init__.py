@@ -3,7 +3,7 @@
 import pickle
 import re
 from importlib import resources
-from typing import Any, cast
+from typing import Any
 
 import lark
 
