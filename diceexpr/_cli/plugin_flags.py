@@ -1,6 +1,7 @@
 """A plugin's options, as flags."""
 
 import inspect
+import re
 from fractions import Fraction
 from typing import Any
 
@@ -19,6 +20,7 @@ _METAVARS: dict[object, str] = {
     tuple[int, ...]: "N,N,...",
 }
 _VALUES_KEY = "diceexpr.options"
+_EXAMPLES = re.compile(r"(?<=\n\n)Examples?:(?:\n[ \t]+\S.*)+")
 
 
 class _OptionType(click.ParamType[object]):
@@ -59,7 +61,16 @@ def plugin_options(ctx: click.Context) -> dict[str, object]:
 
 
 def description(entry: Entry) -> str:
-    return inspect.getdoc(entry.item.function) or ""
+    return "\n\n".join(filter(None, prose_and_examples(entry)))
+
+
+def prose_and_examples(entry: Entry) -> tuple[str, str]:
+    """Split the docstring. Its `Examples:` paragraph, if any, is marked for click not to wrap."""
+    text = inspect.getdoc(entry.item.function) or ""
+    if not (found := _EXAMPLES.search(text)):
+        return text, ""
+    prose = text[: found.start()] + text[found.end() :].lstrip("\n")
+    return prose.rstrip(), f"\b\n{found[0]}"
 
 
 def summary(entry: Entry) -> str:
@@ -91,5 +102,7 @@ def _flag(option: Option) -> click.Option:
 def _default_remark(default: object) -> str:
     if default is REQUIRED or default is None or default is False:
         return ""
+    if default is True:
+        return "  [default: on]"
     text = ",".join(map(str, default)) if isinstance(default, tuple) else str(default)
     return f"  [default: {text}]" if text else ""

@@ -12,6 +12,10 @@ from diceexpr._numbers import Exact, simplest
 _CALL_UNITS = 3
 
 
+class MalformedTreeError(TypeError):
+    """A tree holds something that is no node: the fault of whoever asked, not of who was asked."""
+
+
 def blame(entry: Entry, fault: str) -> PluginError:
     return PluginError(f"The plugin '{entry.plugin.name}' failed in '{entry.item.name}': {fault}")
 
@@ -31,6 +35,8 @@ def guarded(entry: Entry) -> Iterator[None]:
     except DiceError:
         raise
     except (Exception, SystemExit) as error:
+        if isinstance(error, MalformedTreeError) and entry.plugin.built_in:
+            raise
         raise _refusal(entry, error) from error
 
 
@@ -47,7 +53,9 @@ def metered(entry: Entry, budget: Budget) -> Callable[..., Exact]:
         except (Exception, SystemExit) as error:
             raise _refusal(entry, error) from error
         if not isinstance(result, int | Fraction):
-            raise blame(entry, f"it returned {type(result).__name__}, not an int or a Fraction.")
+            fault = f"it returned {type(result).__name__}, not an int or a Fraction."
+            advice = " Write Fraction(n, 2) for n / 2." if isinstance(result, float) else ""
+            raise blame(entry, fault + advice)
         budget.check_bits(bits_in(result))
         return simplest(result)
 

@@ -3,7 +3,7 @@
 import re
 
 from diceexpr._engine.budget import Budget
-from diceexpr._engine.guard import blame, guarded
+from diceexpr._engine.guard import MalformedTreeError, blame, guarded
 from diceexpr._engine.provisions import Macro
 from diceexpr._engine.registry import Entry, Registry
 from diceexpr._errors import DiceError, DiceValueError
@@ -18,7 +18,10 @@ _UNITS_PER_NODE = 10
 
 
 def prepared(tree: Expr, registry: Registry, budget: Budget) -> Expr:
-    kinds = _measured(tree, budget)
+    try:
+        kinds = _measured(tree, budget)
+    except TypeError as error:
+        raise MalformedTreeError(error) from error
     if Call in kinds:
         tree = _expanded(tree, registry, budget, depth=0)
         kinds = _measured(tree, budget)

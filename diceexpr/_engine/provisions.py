@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, get_args
@@ -72,7 +72,8 @@ class Transformer(_Runner):
 
     function: Callable[..., Iterable[Candidate]]
     _: KW_ONLY
-    preserves: Collection[Property] = ()
+    # Not `Collection`: against that, mypy takes `("mean",)` for a tuple of any `str`.
+    preserves: Sequence[Property] | Set[Property] = ()
     """What every candidate shares with the input. The test kit checks it."""
     top: int = 1
     """How many candidates the command line shows by default."""
@@ -81,10 +82,17 @@ class Transformer(_Runner):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not set(self.preserves) <= set(_PROPERTIES) or self.top < 1:
+        if isinstance(self.preserves, str):
             raise DiceValueError(
-                f"'{self.name}' needs a top of at least 1, and preserves from {_PROPERTIES}."
+                f"'{self.name}' needs a list, as in preserves=[{self.preserves!r}], not a string."
             )
+        for kept in self.preserves:
+            if kept not in _PROPERTIES:
+                raise DiceValueError(
+                    f"'{self.name}' preserves {kept!r}, which is none of {', '.join(_PROPERTIES)}."
+                )
+        if self.top < 1:
+            raise DiceValueError(f"'{self.name}' needs a top of at least 1.")
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,8 @@
 """Loading plugins, each one alone, so that a broken one costs a warning and nothing more."""
 
+import inspect
+import os
+import traceback
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -24,6 +27,7 @@ RESERVED_NAMES: dict[Kind, tuple[str, ...]] = {
 }
 _HOOKS = {f"diceexpr_{kind}s": kind for kind in KINDS}
 _CALLER_OF_ENGINE = 3
+_LOADERS = ("diceexpr", "importlib", "pluggy")
 
 
 @dataclass
@@ -68,7 +72,7 @@ class Registry:
                 loaded.append(module)
                 self._register(plugin, module)
             except (Exception, SystemExit) as error:
-                plugin.failure = describe(error)
+                plugin.failure = describe(error) + _place(error)
                 message = f"The plugin '{printable(plugin.name)}' was left out. {plugin.failure}"
                 warnings.warn(message, PluginWarning, stacklevel=_CALLER_OF_ENGINE)
             self.plugins.append(plugin)
@@ -108,6 +112,23 @@ def describe(error: BaseException) -> str:
     return abridged(printable(" ".join(text.split())), 500)
 
 
+def _place(error: BaseException) -> str:
+    """Say where a plugin's own module failed, since a warning comes with no traceback."""
+    if isinstance(error, SyntaxError):
+        return ""  # Its text has the place.
+    places = [
+        (frame.f_code.co_filename, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if str(frame.f_globals.get("__name__")).partition(".")[0] not in _LOADERS
+        and not frame.f_code.co_filename.startswith("<")
+    ]
+    if not places:
+        return ""
+    # The first file is the plugin's; deeper ones may be libraries that it called.
+    path = places[0][0]
+    return f" ({printable(os.path.basename(path))}, line {dict(places)[path]})"
+
+
 def _discovered() -> Iterator[Plugin]:
     from importlib.metadata import distributions
 
@@ -135,7 +156,6 @@ def _offers(plugin: object) -> Iterator[tuple[Kind, Any]]:
     # With a manager to itself, a hook that raises cannot lose another plugin's results.
     manager = pluggy.PluginManager(hooks.PROJECT)
     manager.add_hookspecs(hooks)
-    manager.register(plugin, "plugin")
     for name in dir(plugin):
         marked = manager.parse_hookimpl_opts(plugin, name)
         hook = (marked and marked.get("specname")) or name
@@ -143,6 +163,9 @@ def _offers(plugin: object) -> Iterator[tuple[Kind, Any]]:
             raise DiceValueError(f"{name} lacks @diceexpr.hookimpl.")
         if marked is not None and hook not in _HOOKS and not marked.get("optionalhook"):
             raise DiceValueError(unknown("hook", hook, _HOOKS))
+        if marked is not None and hook in _HOOKS:
+            _check_no_arguments(name, getattr(plugin, name))
+    manager.register(plugin, "plugin")
     for hook, kind in _HOOKS.items():
         for items in getattr(manager.hook, hook)():
             if not isinstance(items, Iterable):
@@ -154,6 +177,17 @@ def _offers(plugin: object) -> Iterator[tuple[Kind, Any]]:
                 if not item.name:
                     raise DiceValueError(f"{hook} returned a {kind} with no name.")
                 yield kind, item
+
+
+def _check_no_arguments(name: str, hook: Callable[..., object]) -> None:
+    """Refuse ahead of pluggy, whose message is in its own terms."""
+    signature = inspect.signature(hook)
+    try:
+        signature.bind()
+    except TypeError:
+        wanted = ", ".join(signature.parameters)
+        advice = " Pass an instance, not its class." if wanted == "self" else ""
+        raise DiceValueError(f"{name} must take no arguments, not ({wanted}).{advice}") from None
 
 
 def _expected_type(kind: Kind) -> tuple[Any, str]:

@@ -9,6 +9,7 @@ from diceexpr._errors import DiceValueError
 from diceexpr._numbers import Exact, exact_text
 from diceexpr._results.distribution import Distribution
 from diceexpr._syntax.nodes import Expr
+from diceexpr.testing._inputs import skipping_valueless
 
 _FALSE_ALARMS = 1e-6
 _LEAST_EXPECTED = 10  # The chi-squared law only describes bins that are this well filled.
@@ -23,7 +24,8 @@ def check_rolls(expr: Expr | str, /, *, engine: Engine | None = None, rolls: int
         raise DiceValueError(f"The test needs at least {2 * _LEAST_EXPECTED} rolls.")
     engine = engine or default_engine()
     tree = expr if isinstance(expr, Expr) else engine.parse(expr)
-    table = engine.distribution(tree)
+    with skipping_valueless(tree, engine):
+        table = engine.distribution(tree)
     seen = Counter(engine.roll(tree, seed=seed).total for seed in range(rolls))
     for total in seen:
         if total not in table.counts:

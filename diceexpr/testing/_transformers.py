@@ -10,6 +10,7 @@ from diceexpr._errors import DiceError, NoSolution
 from diceexpr._results.candidate import Candidate
 from diceexpr._results.distribution import Distribution
 from diceexpr._syntax.nodes import Expr
+from diceexpr.testing._inputs import skipping_valueless
 
 _CANDIDATES = 5
 _CUT_TAIL_TOLERANCE = Fraction(1, 10**6)
@@ -25,17 +26,18 @@ def check_transformer(
     engine = engine or default_engine()
     entry = engine._registry.find("transformer", name)
     original = engine._read(expr, entry)
-    try:
-        candidates = list(islice(engine.transform(original, name, **options), _CANDIDATES))
-    except NoSolution:
-        return []
-    for candidate in candidates:
-        answer = f"{name} turned {original} into {candidate.expr}"
-        if not _reads_back(candidate, engine):
-            raise AssertionError(f"{answer}, which does not read back with its comment.")
-        for kept in entry.item.preserves:
-            if not _share(kept, original, candidate.expr, engine):
-                raise AssertionError(f"{answer}, which has another {kept}.")
+    with skipping_valueless(original, engine):
+        try:
+            candidates = list(islice(engine.transform(original, name, **options), _CANDIDATES))
+        except NoSolution:
+            return []
+        for candidate in candidates:
+            answer = f"{name} turned {original} into {candidate.expr}"
+            if not _reads_back(candidate, engine):
+                raise AssertionError(f"{answer}, which does not read back with its comment.")
+            for kept in entry.item.preserves:
+                if not _share(kept, original, candidate.expr, engine):
+                    raise AssertionError(f"{answer}, which has another {kept}.")
     return candidates
 
 

@@ -79,7 +79,7 @@ def test_an_error_inside_a_macro_points_at_its_call(engine_with):
     ("offer", "says"),
     [
         (dx.Function("f", lambda number: number // 0), "ZeroDivisionError"),
-        (dx.Function("f", lambda number: number / 2), "returned float"),
+        (dx.Function("f", lambda number: number / 2), r"returned float.*Fraction\(n, 2\)"),
         (dx.PoolFunction("f", lambda dice: dice[9]), "IndexError"),
         (dx.PoolFunction("f", lambda dice: None), "returned NoneType"),
         (dx.Macro("f", lambda roll: roll.nothing), "AttributeError"),

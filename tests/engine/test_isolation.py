@@ -19,7 +19,7 @@ def evaluators(body):
 
 
 BROKEN = {
-    "import error": ("import no_such_module", "ModuleNotFoundError"),
+    "import error": ("import no_such_module", r"ModuleNotFoundError.*\(m_broken.py, line 2\)$"),
     "syntax error": ("def (", "SyntaxError"),
     "exit": ("raise SystemExit(1)", "SystemExit"),
     "unprintable error": ("class Odd(Exception): __str__ = None\nraise Odd", "Odd"),
@@ -28,7 +28,14 @@ BROKEN = {
         "Did you mean 'diceexpr_evaluators'",
     ),
     "unmarked hook": (offering("spare") + "def diceexpr_commands(): ...", "lacks @diceexpr"),
-    "hook with a parameter": ("@dx.hookimpl\ndef diceexpr_functions(engine): ...", "engine"),
+    "hook with a parameter": (
+        "@dx.hookimpl\ndef diceexpr_functions(engine): ...",
+        r"must take no arguments, not \(engine\)",
+    ),
+    "error in a library": (
+        "import json\ndef f():\n  json.loads('')\nf()",
+        r"\(m_broken.py, line 4\)$",
+    ),
     "hook that raises": (evaluators("1/0"), "ZeroDivisionError"),
     "wrong signature": (evaluators("return [dx.Evaluator('a', lambda expr: 0)]"), "must take"),
     "no list": (evaluators("return dx.Evaluator('a', lambda a, b: 0)"), "must return a list"),
@@ -95,6 +102,27 @@ def test_an_instance_can_be_a_plugin():
             return [dx.Function("bonus", lambda: self.amount)]
 
     assert dx.Engine(plugins=[Bonus()]).roll("bonus()").total == 3
+
+
+def test_a_class_in_place_of_its_instance_is_explained():
+    class Bonus:
+        @dx.hookimpl
+        def diceexpr_functions(self):
+            return []
+
+    with pytest.warns(dx.PluginWarning, match="Pass an instance"):
+        dx.Engine(plugins=[Bonus], installed=False)
+
+
+def test_a_malformed_tree_is_the_fault_of_whoever_built_it(engine_with):
+    def thrice(expr, engine):
+        return engine.distribution(dx.Repeat(3, expr))
+
+    engine = engine_with(dx.Evaluator("thrice", thrice))
+    with pytest.raises(dx.PluginError, match=r"'mine' failed in 'thrice'.*holds nodes, not int"):
+        engine.evaluate("1d6", "thrice")
+    with pytest.raises(TypeError, match="holds nodes, not int"):
+        thrice(dx.parse("1d6"), engine)
 
 
 def crash(*_):

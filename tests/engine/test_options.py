@@ -98,6 +98,8 @@ def takes_no_plugins(expr, engine, *, plugins: bool = True): ...
         (lambda: dx.Evaluator("a", None), "cannot be called"),
         (lambda: dx.Evaluator("A b", lambda expr, engine: 0), "lower-case"),
         (lambda: dx.Transformer("a", lambda expr, engine: [], preserves=["mode"]), "preserves"),
+        (lambda: dx.Transformer("a", lambda expr, engine: [], preserves="mean"), "not a string"),
+        (lambda: dx.Transformer("a", lambda expr, engine: [], top=0), "at least 1"),
         (lambda: dx.Transformer("a", lambda expr, engine: [], top=0), "top"),
         (lambda: dx.Function("d20ish", abs), "cannot be typed"),
         (lambda: dx.Macro("a", 3), "cannot be called"),

@@ -52,6 +52,11 @@ def test_the_fields_of_each_node_are_listed(kind):
     assert listed(f"`{kind.__name__}`") == positional
 
 
+@pytest.mark.parametrize("member", [name for name in dir(dx.Budget(dx.Limits())) if name[0] != "_"])
+def test_each_member_of_the_budget_is_listed(member):
+    assert re.search(rf"^\| `{member}[(`]", REFERENCE, re.M)
+
+
 def test_the_command_in_the_reference_runs():
     (source,) = blocks(REFERENCE, "python")
     names = {"click": click, "dx": dx}

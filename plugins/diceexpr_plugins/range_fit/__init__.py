@@ -20,7 +20,13 @@ def range_fit(
     sort: Annotated[Sort, "Which answers come first."] = "simplest",
     flat: Annotated[bool, "Make every number in the range equally likely."] = False,
 ) -> Iterator[dx.Candidate]:
-    """Find dice for a range such as 3-18, or for the range of any roll."""
+    """Find dice for a range such as 3-18, or for the range of any roll.
+
+    Examples:
+      diceexpr transform range-fit 3-18
+      diceexpr transform range-fit 3-18 --all
+      diceexpr transform range-fit 1-30 --flat
+    """
     from diceexpr_plugins.range_fit import answers, ranges
 
     sides = allowed_sides(dice)
