@@ -22,7 +22,6 @@ def evaluated(
     if isinstance(result, Distribution) and batch.format == "csv":
         _check_csv_size(result, answer.input, batch.engine.limits)
     if isinstance(result, Distribution | Moments):
-        # This finds a table's true figures, so any refusal comes before the output starts.
         caveats = list(_caveats(result))
         if batch.format != "text":  # The displays say the same for themselves.
             answer.note(caveats)

@@ -49,7 +49,7 @@ class Budget:
         if outcomes > self.limits.outcomes:
             raise exceeded(self.limits, "outcomes")
         self.check_bits(bits)
-        self.check_memory(outcomes * (_BYTES_PER_ROW + bits // 7))
+        self.check_memory(table_bytes(outcomes, bits))
 
     def check_memory(self, size: int) -> None:
         """Check a number of bytes that is about to be held."""
@@ -58,6 +58,10 @@ class Budget:
 
     def _restart(self) -> None:
         self._work = self._dice = 0
+
+
+def table_bytes(outcomes: int, bits: int) -> int:
+    return outcomes * (_BYTES_PER_ROW + bits // 7)
 
 
 def bits_in(value: Exact) -> int:

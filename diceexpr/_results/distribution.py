@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, pairwise
@@ -10,7 +11,7 @@ from operator import mul, sub
 from types import MappingProxyType
 from typing import Any
 
-from diceexpr._errors import DiceValueError
+from diceexpr._errors import DiceValueError, LimitError
 from diceexpr._numbers import Exact, ratio
 from diceexpr._results.moments import Moments
 
@@ -97,10 +98,12 @@ class Distribution:
     @cached_property
     def _moments(self) -> Moments:
         """The figures of the roll itself, which a cut table only comes close to."""
-        if self.truncated and self._true_moments:
-            return self._true_moments()
-        whole = not self.truncated
-        return Moments(self.mean, self.variance, self.min, self.max, whole, whole)
+        if not self.truncated:
+            return Moments(self.mean, self.variance, self.min, self.max)
+        if self._true_moments:
+            with suppress(LimitError):
+                return self._true_moments()
+        return Moments(self.mean, self.variance, None, None, exact=False, bounds_exact=False)
 
     def rows(self) -> list[dict[str, Exact | float]]:
         """Return a plain dict for each outcome, as `pandas.DataFrame` and `csv.DictWriter` take.

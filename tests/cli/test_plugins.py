@@ -2,6 +2,8 @@
 
 import pytest
 
+import diceexpr as dx
+
 
 def canned(run, result, *flags):
     return run("eval", "d6", "--with", "canned", "--result", result, *flags)
@@ -118,3 +120,21 @@ def test_plugins_lists_what_each_provides(run):
         "failure": None,
     }
     assert run("plugins", "--format=csv").rows[-1]["evaluators"].startswith("beat echo ")
+
+
+def test_a_docstrings_examples_replace_the_generated_ones(run):
+    shown = run("transform", "range-fit", "--help").out
+    assert "range-fit 3-18" in shown
+    assert "10d6" not in shown
+
+
+def test_a_malformed_answer_is_its_plugins_fault(run, installed):
+    class Thrice:
+        @dx.hookimpl
+        def diceexpr_transformers(self):
+            return [dx.Transformer("thrice", lambda expr, _: [dx.Candidate(dx.Repeat(3, expr))])]
+
+    installed["careless"] = Thrice
+    done = run("transform", "thrice", "1d6")
+    assert done.status == 3
+    assert "'careless' failed in 'thrice'" in done.err

@@ -1,7 +1,6 @@
 """`diceexpr compare`."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
 from typing import Any, cast
 
 import click
@@ -11,10 +10,12 @@ from diceexpr._cli.evaluation import evaluated
 from diceexpr._cli.flags import ExpressionCommand, expression_flags, view_flag
 from diceexpr._cli.inputs import Line
 from diceexpr._cli.plot import plot_flag
+from diceexpr._engine.budget import table_bytes
 from diceexpr._numbers import Exact
 from diceexpr._output.answer import Answer, Compared
 from diceexpr._results.comparison import compare
 from diceexpr._results.distribution import Distribution
+from diceexpr._syntax.nodes import Expr
 
 _EXAMPLES = """\b
 Examples:
@@ -58,7 +59,17 @@ def _answers(batch: Batch, lines: Sequence[Line]) -> Iterator[Answer]:
 def _compared(
     batch: Batch, lines: Sequence[Line], parameters: Mapping[str, Exact]
 ) -> Iterator[Answer]:
-    tabulate = partial(evaluated, batch, "distribution", {})
+    held = 0
+
+    def tabulate(answer: Answer, expr: Expr) -> object:
+        nonlocal held
+        table = cast(Distribution, evaluated(batch, "distribution", {}, answer, expr))
+        # All the tables are held at once, so they share the memory limit.
+        size = table_bytes(len(table.counts), table.total.bit_length())
+        batch.engine.budget.check_memory(held + size)
+        held += size
+        return table
+
     attempts = [batch.answer(line, parameters, tabulate) for line in lines]
     yield from (attempt for attempt in attempts if attempt.error)
     sides = [attempt for attempt in attempts if not attempt.error]

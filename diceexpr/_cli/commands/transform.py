@@ -12,7 +12,7 @@ import click
 from diceexpr._cli.batch import Batch
 from diceexpr._cli.flags import ExpressionCommand, expression_flags, view_flag
 from diceexpr._cli.plot import Plot, plot_flag
-from diceexpr._cli.plugin_flags import description, plugin_flags, plugin_options, summary
+from diceexpr._cli.plugin_flags import plugin_flags, plugin_options, prose_and_examples, summary
 from diceexpr._cli.settings import engine_of
 from diceexpr._engine.engine import Engine
 from diceexpr._engine.guard import guarded
@@ -56,13 +56,15 @@ def command() -> None:
 
 
 def _subcommand(entry: Entry) -> click.Command:
+    prose, examples = prose_and_examples(entry)
+
     @click.command(
         entry.item.name,
         cls=ExpressionCommand,
         params=plugin_flags(entry),
-        help=description(entry),
+        help=prose,
         short_help=summary(entry),
-        epilog=_examples(entry),
+        epilog=examples or _examples(entry),
     )
     @click.option(
         "--top",
@@ -123,6 +125,7 @@ def _checked(found: Iterator[Candidate], entry: Entry, answer: Answer) -> Iterat
     """Pass each candidate's notes to the answer, and make the rest of it safe to write."""
     with guarded(entry):
         for candidate in found:
+            str(candidate.expr)  # A malformed tree must fail here, where its plugin is blamed.
             answer.note(map(str, candidate.notes))
             details = plain_fields(candidate.details)
             yield replace(candidate, comment=str(candidate.comment), details=details)

@@ -54,8 +54,8 @@ class Cases:
         return len(self._weights)
 
     def __iter__(self) -> Iterator[tuple[int, Scope]]:
-        self._budget.spend(len(self) * (5 + (len(self._outer) + len(self._names)) // 8))
-        for held, weight in self._weights.items():
+        self._budget.spend(len(self) * (6 + (len(self._outer) + len(self._names)) // 8))
+        for held, weight in prices.paced(self._weights.items(), self._budget):
             scope = dict(zip(self._names, held))  # noqa: B905 (`strict` is slow, and this is hot)
             yield weight, {**self._outer, **scope} if self._outer else scope
 

@@ -130,7 +130,8 @@ class _Evaluator:
             case dx.Count(inner) | dx.Nth(inner) | dx.Extreme(_, inner):
                 pool, values = self.pool(inner, scope), self.table(argument(node), scope)
                 fewest = pool.sizes()[0]
-                answers = ((n, pool.read([reading(node, v, fewest)], budget)) for v, n in values)
+                cases = prices.paced(list(values), budget)
+                answers = ((n, pool.read([reading(node, v, fewest)], budget)) for v, n in cases)
                 return mix(answers, values.cut, budget)
         return self.pool(node, scope).total(face, budget)
 

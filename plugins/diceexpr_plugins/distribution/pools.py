@@ -63,7 +63,7 @@ class Pool(ABC):
             len(hands) * (_UNITS_PER_HAND + sum(len(each.selections) for each in readings))
         )
         weights = in_whole_weights([chance for chance, _ in hands])
-        tables = (_read_hand(hand, readings, budget) for _, hand in hands)
+        tables = (_read_hand(hand, readings, budget) for _, hand in prices.paced(hands, budget))
         return mix(zip(weights, tables, strict=True), cut, budget)
 
 

@@ -45,7 +45,12 @@ def swept(kinds: Kinds, windows: Sequence[Window], budget: dx.Budget) -> Table:
         budget.spend(len(levels) * (scale.bit_length() >> 6))
     least = [min(scores) for scores in zip(*(level.scores for level in levels), strict=True)]
     sweep = _Sweep(kinds, [window.ranks for window in windows], budget)
-    for level, twins in zip(levels, _twins(levels), strict=True):
+    for kind, (_, count) in enumerate(kinds):
+        # Between its first face and its last, a kind goes from each state to every later one.
+        middle_faces = sum(bool(level.ways[kind]) for level in levels) - 2
+        steps = middle_faces * min(count, sweep.depth) ** 2 // 2
+        prices.foresee(steps * prices.sparse_terms(2, sweep.bits), budget)
+    for level, twins in prices.paced([*zip(levels, _twins(levels), strict=True)], budget):
         gains = [int((score - low) * scale) for score, low in zip(level.scores, least, strict=True)]
         sweep.merge(twins)
         for kind in sorted(set(twins)):
@@ -89,7 +94,7 @@ class _Sweep:
         self._budget = budget
         self._ring = sparse_ring()
         self._size = sum(count for _, count in kinds)
-        self._depth = max(window.stop for window in ranks)  # Dice below this do not score.
+        self.depth = max(window.stop for window in ranks)  # Dice below this do not score.
         self._lower_ways = [table.total for table, _ in kinds]
         self._states: _States = {tuple(count for _, count in kinds): self._ring.constant(1)}
         self._count_bits = self.bits = hand_bits(kinds)
@@ -114,9 +119,9 @@ class _Sweep:
         following: _States = {}
         finished = self._ring.constant(0)
         held = len(self.finished)
-        for undealt, polynomial in self._states.items():
+        for undealt, polynomial in prices.paced(self._states.items(), self._budget):
             dealt, mine = self._size - sum(undealt), undealt[kind]
-            needed = self._depth - dealt
+            needed = self.depth - dealt
             options = min(mine, needed) + 1
             each = prices.sparse_terms(2 * len(polynomial), self.bits) + len(gains) + len(undealt)
             self._budget.spend(options * each + prices.products(options, self.bits, self.bits // 4))

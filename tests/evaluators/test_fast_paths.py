@@ -1,0 +1,109 @@
+"""Each algorithm of the distribution plugin by itself, against listing every roll."""
+
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+from math import prod
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+import diceexpr as dx
+from diceexpr_plugins.distribution import highest, sums
+from diceexpr_plugins.distribution.hands import face, hand_score
+from diceexpr_plugins.distribution.sweep import Window, swept
+from diceexpr_plugins.distribution.table import Table
+
+NEAR = st.integers(-3, 6)
+VALUES = NEAR | st.sampled_from(
+    [10**12, -(10**6), Fraction(1, 2), Fraction(-2, 3), Fraction(1, 2**70)]
+)
+SCORES = st.sampled_from([face, abs, lambda v: int(v >= 2), lambda v: int(v == 1), lambda v: -v])
+
+
+def budget():
+    return dx.Budget(dx.Limits())
+
+
+def table_of(counts):
+    return Table.counted(counts, 0, budget())
+
+
+def tables(values=VALUES, most=3):
+    return st.dictionaries(values, st.integers(1, 3), min_size=1, max_size=most).map(table_of)
+
+
+HANDS = st.lists(st.tuples(tables(), st.integers(1, 2)), min_size=1, max_size=3)
+
+
+def listed(kinds, rule):
+    counts = Counter()
+    for roll in product(*(list(table) for table, count in kinds for _ in range(count))):
+        counts[rule(sorted((value for value, _ in roll), reverse=True))] += prod(n for _, n in roll)
+    return counts
+
+
+def assert_same_odds(table, counts):
+    assert list(table.values) == sorted(counts)
+    assert sum(table.counts) == table.total
+    assert dx.Distribution(dict(table)) == dx.Distribution(counts)
+
+
+def convolved(parts):
+    counts = {0: 1}
+    for part in parts:
+        later = Counter()
+        for (total, ways), (value, more) in product(counts.items(), part):
+            later[total + value] += ways * more
+        counts = later
+    return counts
+
+
+@given(st.lists(tables(most=4) | tables(st.integers(0, 60), most=50), min_size=1, max_size=4))
+def test_unlike_tables_add(parts):
+    assert_same_odds(sums.added(parts, budget()), convolved(parts))
+
+
+@given(tables(most=4), st.integers(0, 9))
+def test_copies_add(table, count):
+    assert_same_odds(sums.copies(table, count, budget()), convolved([table] * count))
+
+
+@given(tables(), tables(st.integers(0, 12)))
+def test_a_random_number_of_copies(table, counts):
+    expected = Counter()
+    for count, weight in counts:
+        for value, ways in convolved([table] * count).items():
+            expected[value] += weight * ways * table.total ** (12 - count)
+    assert_same_odds(sums.random_copies(table, counts, budget()), expected)
+
+
+@given(st.integers(2, 5), st.integers(2, 5), st.data())
+def test_the_highest_of_fair_dice(sides, dice, data):
+    keep = data.draw(st.integers(1, dice))
+    die = table_of(dict.fromkeys(range(-2, 3 * sides - 2, 3), 1))
+    expected = listed([(die, dice)], lambda roll: sum(roll[:keep]))
+    assert_same_odds(highest.highest_of_fair(die, 3, dice, keep, budget()), expected)
+
+
+@given(tables(NEAR, most=2), st.integers(2, 10), st.data())
+def test_the_highest_of_any_dice(die, dice, data):
+    keep = data.draw(st.integers(1, dice))
+    expected = listed([(die, dice)], lambda roll: sum(roll[:keep]))
+    assert_same_odds(highest.highest_of_any(die, 1, dice, keep, budget()), expected)
+
+
+@given(HANDS, st.data())
+def test_one_rank(kinds, data):
+    rank = data.draw(st.integers(0, sum(count for _, count in kinds) - 1))
+    assert_same_odds(highest.ranked_die(kinds, rank, budget()), listed(kinds, lambda r: r[rank]))
+
+
+@given(HANDS, st.data())
+def test_any_windows_by_the_sweep_and_by_whatever_is_chosen(kinds, data):
+    ends = st.sets(st.integers(0, sum(count for _, count in kinds)), min_size=2, max_size=2)
+    ranks = ends.map(lambda pair: range(*sorted(pair)))
+    windows = data.draw(st.lists(st.builds(Window, SCORES, ranks), min_size=1, max_size=2))
+    expected = listed(kinds, lambda roll: sum(score(roll[r]) for score, rs in windows for r in rs))
+    assert_same_odds(swept(kinds, windows, budget()), expected)
+    assert_same_odds(hand_score(kinds, windows, budget()), expected)

@@ -1,0 +1,86 @@
+"""Every example in the README and the docs, run and compared with what the page shows."""
+
+import doctest
+import os
+import re
+import subprocess
+import sys
+import tomllib
+from dataclasses import asdict
+from pathlib import Path
+
+import pytest
+
+import diceexpr as dx
+
+ROOT = Path(__file__).parents[1]
+EXAMPLE = ROOT / "plugins" / "example"
+PAGES = {path.name: path for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
+NEED_THE_EXAMPLE = ("plugins.md", "plugin-reference.md")
+
+
+def blocks(page, language):
+    text = PAGES[page].read_text("utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.M | re.S)
+
+
+COMMANDS = [
+    (page, *example)
+    for page in PAGES
+    for block in blocks(page, "console")
+    for example in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.M)
+]
+
+
+def environment(page, folder):
+    """A plain pipe, with the example plugin installed for the pages that use it."""
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    variables = {"PATH": path, "PYTHONUTF8": "1", "HOME": str(folder)}
+    if page in NEED_THE_EXAMPLE:
+        project = tomllib.loads((EXAMPLE / "pyproject.toml").read_text("utf-8"))["project"]
+        info = folder / "example-0.dist-info"
+        info.mkdir()
+        (info / "METADATA").write_text(f"Name: {project['name']}\nVersion: {project['version']}\n")
+        points = (f"{name} = {to}\n" for name, to in project["entry-points"]["diceexpr"].items())
+        (info / "entry_points.txt").write_text("[diceexpr]\n" + "".join(points))
+        variables["PYTHONPATH"] = f"{folder}{os.pathsep}{EXAMPLE}"
+    # Keep compiled modules, out of the way, so that each command does not compile them again.
+    return {**variables, "PYTHONPYCACHEPREFIX": str(folder.parent / "compiled")}
+
+
+def run(command, page, folder):
+    return subprocess.run(
+        command, cwd=folder, env=environment(page, folder), capture_output=True, encoding="utf-8"
+    )
+
+
+@pytest.mark.parametrize(("page", "command", "shown"), COMMANDS, ids=[c[1] for c in COMMANDS])
+def test_a_command_prints_what_is_shown(page, command, shown, tmp_path):
+    done = run(["bash", "-c", command], page, tmp_path)
+    assert done.stdout == shown, done.stderr
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "pycon")])
+def test_python_prints_what_is_shown(page, tmp_path):
+    session = "\n".join(blocks(page, "pycon"))
+    assert doctest.DocTestParser().get_examples(session)
+    (tmp_path / "session.txt").write_text(session, "utf-8")
+    done = run([sys.executable, "-m", "doctest", "session.txt"], page, tmp_path)
+    assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", PAGES[page].read_text("utf-8"), flags=re.S)
+    for target in re.findall(r"\]\(([^)#:]+)[)#]", prose):
+        assert (PAGES[page].parent / target).exists()
+
+
+def test_the_table_of_limits_is_that_of_the_code():
+    rows = re.findall(
+        r"^\| `(\w+)` \|.*\| ([\d,]+) \| ([\d,]+) \|$",
+        PAGES["commands.md"].read_text("utf-8"),
+        re.M,
+    )
+    default, strict = asdict(dx.Limits()), asdict(dx.Limits.strict())
+    assert rows == [(name, f"{default[name]:,}", f"{strict[name]:,}") for name in default]
