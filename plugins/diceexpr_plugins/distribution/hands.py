@@ -1,6 +1,6 @@
 """The score of some ranks of a hand of independent dice: choosing the cheapest method."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import diceexpr as dx
@@ -16,6 +16,8 @@ from diceexpr_plugins.distribution.highest import (
 from diceexpr_plugins.distribution.sums import EMPTIEST_GRID, added, copies, multisets_bound
 from diceexpr_plugins.distribution.sweep import Score, Window, swept
 from diceexpr_plugins.distribution.table import Table
+
+_UNITS_PER_BAND = 40
 
 
 def face(value: Exact) -> Exact:
@@ -41,6 +43,8 @@ def hand_score(kinds: Kinds, windows: Sequence[Window], budget: dx.Budget) -> Ta
     if all(window.ranks == range(size) for window in windows):
         score = joint([window.score for window in windows])
         return added([copies(scored(t, score, budget), n, budget) for t, n in kinds], budget)
+    if len(bands := _bands(kinds)) > 1:
+        return added(list(_band_scores(bands, windows, budget)), budget)
     budget.check_bits(hand_bits(kinds))
     if len(windows) == 1 and (ordered := _as_faces(kinds, windows[0], size, budget)):
         return _ranks_sum(*ordered, size, budget).with_cut(cut)
@@ -48,6 +52,37 @@ def hand_score(kinds: Kinds, windows: Sequence[Window], budget: dx.Budget) -> Ta
         kinds = _mirrored(kinds)
         windows = [Window(_of_negative(score), _from_below(r, size)) for score, r in windows]
     return swept(kinds, windows, budget).with_cut(cut)
+
+
+def _bands(kinds: Kinds) -> list[Kinds]:
+    """Split a hand, from the top, wherever no die below can beat any die above."""
+    bands: list[list[tuple[Table, int]]] = []
+    floor = None
+    for kind in sorted(
+        kinds, key=lambda kind: (kind[0].values[-1], kind[0].values[0]), reverse=True
+    ):
+        values = kind[0].values
+        if floor is None or values[-1] <= floor:
+            bands.append([])
+        bands[-1].append(kind)
+        floor = values[0] if floor is None else min(floor, values[0])
+    return list(bands)
+
+
+def _band_scores(
+    bands: list[Kinds], windows: Sequence[Window], budget: dx.Budget
+) -> Iterator[Table]:
+    """Each band holds fixed ranks, so the bands score independently."""
+    above = 0
+    for band in bands:
+        budget.spend(_UNITS_PER_BAND + 2 * len(windows))
+        size = sum(count for _, count in band)
+        within = [
+            Window(score, range(max(ranks.start - above, 0), min(ranks.stop - above, size)))
+            for score, ranks in windows
+        ]
+        yield hand_score(band, within, budget)
+        above += size
 
 
 def _as_faces(

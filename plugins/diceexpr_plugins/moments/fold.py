@@ -225,6 +225,8 @@ class _Fold:
         reach = Range.of(table.min, table.max)
         if table.truncated:
             reach = self._outer.of(node).confirmed(table.min, table.max)
+        if reach.low.value == reach.high.value:  # Then nothing beyond the cut can differ.
+            return Figures.constant(table.min)
         exact = not table.truncated
         return Figures(table.mean, table.variance, reach, whole and exact, exact)
 
