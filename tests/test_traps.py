@@ -122,9 +122,11 @@ def test_a_cut_table_is_still_shown_when_its_true_figures_cost_too_much():
     assert (answer["min"], answer["exact"], answer["bounds_exact"]) == (None, False, False)
 
 
-@pytest.mark.parametrize("text", ["let p = 1000d100 in p-max(p)"])
+@pytest.mark.parametrize(
+    "text", ["let p = 1000d100 in p-max(p)", "let a = 1d900 in max(a, 1d900)*1d20+a"]
+)
 def test_work_that_is_far_too_dear_is_refused_after_a_small_part_of_it(text):
-    call = dx.Engine()._for_call()
-    with pytest.raises(dx.LimitError):
+    call = dx.Engine(limits=dx.Limits.strict())._for_call()
+    with pytest.raises(dx.LimitError, match="work"):
         call.distribution(text)
     assert call.budget.work_left > 0.8 * call.limits.work

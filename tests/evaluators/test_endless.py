@@ -164,3 +164,10 @@ def test_random_tables_lie_within_the_bounds_and_near_the_mean(expr):
     assert moments.max is None or moments.max >= table.max
     assert moments.mean == pytest.approx(table.mean, rel=1e-6, abs=1e-6)
     assert moments.variance == pytest.approx(table.variance, rel=1e-4, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"), [("1d6! >= 1", 1), ("1d6! < 1", 0), ("min(1d6!, 1)", 1)]
+)
+def test_a_value_that_no_explosion_can_change_is_exact(text, value):
+    assert dx.moments(text) == dx.Moments(value, 0, value, value, exact=True, bounds_exact=True)

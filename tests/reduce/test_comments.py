@@ -2,6 +2,7 @@
 
 import pytest
 
+import diceexpr as dx
 from reduce.slow import answers, best
 
 
@@ -44,3 +45,13 @@ def test_points_to_closest_only_where_the_answer_leaves_gaps():
     assert not best("10d6", 4).notes
     assert not best("10d6*2", 4).notes
     assert not best("40d6", 1, closest=True).notes
+
+
+def test_a_note_says_when_fewer_rolls_were_sought_than_allowed():
+    def notes(max_rolls):
+        return next(
+            dx.transform("2d30", "reduce", max_rolls=max_rolls, dice=(6,), closest=True)
+        ).notes
+
+    assert notes(2) == ()
+    assert "at most 2 rolls" in notes(3)[0]

@@ -29,6 +29,7 @@ class Problem:
     """The allowed dice that have any variance, lightest first."""
     max_rolls: int
     """The most rolls for an answer: no more than asked for, nor than the input has."""
+    asked_rolls: int
     input_rolls: int
     unchanged_terms: tuple[PlainTerm, ...] | None
     """The input's dice, if it is already an answer."""
@@ -125,6 +126,7 @@ def pose(
         moments,
         kinds=tuple(sorted(kinds, key=lambda kind: (kind.variance, kind.die.runs))),
         max_rolls=min(max_rolls, input_rolls),
+        asked_rolls=max_rolls,
         input_rolls=input_rolls,
         unchanged_terms=tuple(terms or ()) if unchanged else None,
         closest=closest,

@@ -58,13 +58,16 @@ class Report:
         costs += wording.mean_shift(answer.constant - problem.exact_constant(recipe))
         costs += wording.strays(*_strays(problem, odds.values if odds else [low, high]))
         has_gaps = _misses_totals(original, odds) if original and odds else step > 1
+        notes = [wording.GAPS] if has_gaps and original and not problem.closest else []
+        if problem.max_rolls < problem.asked_rolls:
+            notes.append(wording.capped(problem.max_rolls))
         return cls(
             expr,
             recipe,
             rolls_in(recipe),
             errors(original, odds) if original and odds else None,
             costs,
-            notes=(wording.GAPS,) if has_gaps and original and not problem.closest else (),
+            tuple(notes),
         )
 
     def rank(self) -> tuple[object, ...]:

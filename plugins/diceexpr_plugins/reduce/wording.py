@@ -15,6 +15,10 @@ _MOST_NAMED = 6
 _TWO_DIGITS = Context(prec=2)
 
 
+def capped(most: int) -> str:
+    return f"reduce never adds rolls, so only answers of at most {rolls(most)} were sought."
+
+
 def rolls(count: int) -> str:
     return "1 roll" if count == 1 else f"{_number(count)} rolls"
 
