@@ -38,23 +38,10 @@ def tabulate(tree: dx.Expr, engine: dx.Engine) -> dx.Distribution:
         while (table := _Evaluator(tree, engine, tolerance).table(tree, {})).cut >= _LARGEST_CUT:
             tolerance *= Fraction(1, 1 << (10 * table.cut // _LARGEST_CUT).bit_length())
         budget.check_table(len(table), max(table.bits, table.value_bits))
-        budget.spend(_summary_price(table))
+        ops.pay_summary(table, budget)
     except dx.LimitError as error:
         raise dx.LimitError(error.message + TRY_MOMENTS) from None
     return dx.Distribution(dict(table), truncated=table.cut)
-
-
-def _summary_price(table: Table) -> int:
-    """Price handing a table over and taking its mean and variance, which most callers do."""
-    rows, bits = len(table), table.value_bits
-    if table.whole:
-        return (
-            rows + prices.products(rows, bits, bits) + prices.products(2 * rows, table.bits, bits)
-        )
-    # A sum of fractions is as long as their common denominator.
-    common = sum(d.bit_length() for d in {value.denominator for value in table.values})
-    longest = table.bits + 2 * (bits + (64 if table.step else common))
-    return rows * 15 + prices.products(8 * rows, longest, 2 * bits) + (longest >> 9) ** 2
 
 
 class _Evaluator:
@@ -116,13 +103,14 @@ class _Evaluator:
             case dx.Negate(operand):
                 return ops.scaled(self.table(operand, scope), -1, budget)
             case dx.Compare(left, symbol, right):
-                return ops.compared(
-                    symbol, self.table(left, scope), self.table(right, scope), budget
-                )
+                first, second = self.table(left, scope), self.table(right, scope)
+                return ops.compared(symbol, first, second, budget)
             case dx.Not(operand):
                 return ops.compared("==", self.table(operand, scope), Table.constant(0), budget)
-            case dx.Logic():
-                return self._logic(node, scope)
+            case dx.Logic(word, operands):
+                return ops.joined_tests(
+                    word, (self.table(each, scope) for each in operands), budget
+                )
             case dx.Let():
                 return self._let(node, scope)
             case dx.Call():
@@ -173,12 +161,8 @@ class _Evaluator:
         return table
 
     def _totals(self, members: Sequence[dx.Expr], scope: Scope) -> Pool:
-        return Joined(
-            [
-                Copies(Table.constant(count), self.table(member, scope))
-                for member, count in Counter(members).items()
-            ]
-        )
+        alike = Counter(members).items()
+        return Joined([Copies(Table.constant(n), self.table(each, scope)) for each, n in alike])
 
     def _sum(self, terms: Sequence[dx.Expr], scope: Scope) -> Table:
         tables, held = [], 0
@@ -205,21 +189,6 @@ class _Evaluator:
             self._checked(result)
         return result
 
-    def _logic(self, node: dx.Logic, scope: Scope) -> Table:
-        going_on = int(node.operator == "and")  # The verdict that leaves the question open.
-        undecided = total = 1
-        cut: Exact = 0
-        for operand in node.operands:
-            test = ops.truth(self.table(operand, scope))
-            self.budget.check_bits(total.bit_length() + test.bits)
-            self.budget.spend(prices.products(2, total.bit_length(), test.bits))
-            undecided *= dict(test).get(going_on, 0)
-            total *= test.total
-            cut += test.cut
-            if not undecided:
-                break
-        return ops.verdict(undecided if going_on else total - undecided, total, cut)
-
     def _let(self, node: dx.Let, scope: Scope) -> Table:
         cases = Cases(node, scope, self)
         if not (formula := self.formulas.of(node.body)):
@@ -240,9 +209,8 @@ class _Evaluator:
             kept = dx.Select("kh" if node.name == "max" else "kl", 1)
             return self._totals(node.arguments, scope).read([Reading(face, (kept,))], budget)
         if isinstance(called, dx.Function):
-            return ops.applied(
-                called.function, [self.table(a, scope) for a in node.arguments], budget
-            )
+            tables = [self.table(each, scope) for each in node.arguments]
+            return ops.applied(called.function, tables, budget)
         rolls, ways = every_roll(self.pool(node.arguments[0], scope), budget)
         dice = [roll.dice for roll in rolls]
         places = Table(range(len(dice)), ways.counts, ways.total, ways.cut)

@@ -1,7 +1,7 @@
 """Arithmetic, tests and functions of independent tables."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate, product
 from math import prod
 
@@ -59,6 +59,18 @@ def _pay_values(symbol: str, table: Table, operand: Exact, budget: dx.Budget) ->
 def pay_crowding(table: Table, budget: dx.Budget) -> None:
     """Pay for the hash collisions of a table's values, before they go into any dict."""
     budget.spend(len(table) * (table.crowding - 1) // _PROBES_PER_UNIT)
+
+
+def pay_summary(table: Table, budget: dx.Budget) -> None:
+    """Pay for handing a table over and taking its mean and variance, which most callers do."""
+    rows, bits = len(table), table.value_bits
+    if table.whole:
+        budget.spend(rows + prices.products(rows, bits, bits + 2 * table.bits))
+        return
+    # A sum of fractions is as long as their common denominator.
+    common = sum(d.bit_length() for d in {value.denominator for value in table.values})
+    longest = table.bits + 2 * (bits + (64 if table.step else common))
+    budget.spend(rows * 15 + prices.products(8 * rows, longest, 2 * bits) + (longest >> 9) ** 2)
 
 
 def pairs_price(symbol: str, left: Table, right: Table) -> int:
@@ -120,6 +132,22 @@ def truth(table: Table) -> Table:
     place = bisect_left(table.values, 0)
     zeros = table.counts[place] if place < len(table) and table.values[place] == 0 else 0
     return verdict(table.total - zeros, table.total, table.cut)
+
+
+def joined_tests(word: str, operands: Iterable[Table], budget: dx.Budget) -> Table:
+    """Apply `and` or `or`, taking no more operands once the answer is sure."""
+    going_on = int(word == "and")  # The verdict that leaves the question open.
+    undecided = total = 1
+    cut: Exact = 0
+    for test in map(truth, operands):
+        budget.check_bits(total.bit_length() + test.bits)
+        budget.spend(prices.products(2, total.bit_length(), test.bits))
+        undecided *= dict(test).get(going_on, 0)
+        total *= test.total
+        cut += test.cut
+        if not undecided:
+            break
+    return verdict(undecided if going_on else total - undecided, total, cut)
 
 
 def applied(function: Callable[..., Exact], tables: Sequence[Table], budget: dx.Budget) -> Table:

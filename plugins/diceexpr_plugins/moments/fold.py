@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from operator import add, mul
 
 import diceexpr as dx
@@ -66,9 +67,8 @@ class _Fold:
             case dx.Repeat(count, _, modifiers) if not selections(modifiers):
                 return self._copies(count, lambda: self._tabled(replace(node, count=dx.Number(1))))
             case dx.Count(pool, _, bound) if _is_countable(pool):
-                return self._by_cases(bound, lambda value: self._successes(node, pool, value)) or (
-                    self._tabled(node)
-                )
+                if figures := self._by_cases(bound, partial(self._successes, node)):
+                    return figures
             case dx.If():
                 return self._conditional(node)
             case dx.Let():
@@ -99,12 +99,12 @@ class _Fold:
         factors, symbols = node.factors, node.operators
         # Everything up to the last // or % has no formula.
         start = max((i + 1 for i, symbol in enumerate(symbols) if symbol in ("//", "%")), default=0)
-        head = (
-            replace(node, factors=factors[: start + 1], operators=symbols[:start])
-            if start
-            else None
-        )
-        result = self.of(factors[0]) if head is None else self._tabled(head)
+        if start:
+            result = self._tabled(
+                replace(node, factors=factors[: start + 1], operators=symbols[:start])
+            )
+        else:
+            result = self.of(factors[0])
         for symbol, factor in zip(symbols[start:], factors[start + 1 :], strict=True):
             operand = self.of(factor) if symbol == "*" else self._reciprocal(factor)
             result = self._combined(mul, result, operand)
@@ -137,9 +137,9 @@ class _Fold:
             return self._tabled(replace(dice, count=dx.Number(1)))
         return die_figures(die, self._budget)
 
-    def _successes(self, test: dx.Count, pool: dx.Expr, bound: Exact) -> Figures:
+    def _successes(self, test: dx.Count, bound: Exact) -> Figures:
         """Count the dice of a pool that `_is_countable`, against one value of the bound."""
-        match pool:
+        match pool := test.pool:
             case dx.Dice(count):
                 die = one_die(pool, self._budget)
                 if not (isinstance(die, Chain) and die.compound):
@@ -149,10 +149,8 @@ class _Fold:
             case dx.Repeat(count, body):
                 one = body
             case _:
-                parts = (
-                    dx.Count(part, test.operator, dx.constant(bound)) for part in pool.children
-                )
-                return self._sum(parts)
+                fixed = replace(test, bound=dx.constant(bound))
+                return self._sum(replace(fixed, pool=part) for part in pool.children)
         return self.of(dx.Repeat(count, dx.Compare(one, test.operator, dx.constant(bound))))
 
     def _by_cases(self, node: dx.Expr, case: Callable[[Exact], Figures]) -> Figures | None:
@@ -215,9 +213,8 @@ class _Fold:
             return self._engine.distribution(node)
         except dx.LimitError as error:
             reason = error.message.removesuffix(TRY_MOMENTS)
-            raise dx.LimitError(
-                f"This has no formula, so it needs a table. {reason}", at=node
-            ) from None
+            message = f"This has no formula, so it needs a table. {reason} Or just roll it."
+            raise dx.LimitError(message, at=node) from None
 
     def _tabled(self, node: dx.Expr) -> Figures:
         table = self._table(node)
