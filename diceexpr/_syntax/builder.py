@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, cast
 
 from lark import Token, Transformer, v_args
 
-from diceexpr._errors import AmbiguousError, DiceError, DiceSyntaxError, DiceValueError, Origin
+from diceexpr._errors import DiceError, DiceSyntaxError, DiceValueError, Origin
 from diceexpr._syntax import doubts, modifiers
 from diceexpr._syntax import nodes as n
 from diceexpr._syntax.dice import Die
@@ -82,7 +82,9 @@ class Builder(Transformer[Token, n.Expr]):
         return n.Negate(operand, _origin=self._at(sign)) if is_minus(sign) else operand
 
     def labelled(self, operand: n.Expr, label: Token) -> n.Expr:
-        return n.Label(operand, label[1:-1], _origin=operand._origin)
+        node = n.Label(operand, label[1:-1], _origin=operand._origin)
+        doubts.check_what_follows(self._source, node, end(label))
+        return node
 
     def number(self, token: Token) -> n.Expr:
         return n.Number(self._source.number(token, start(token)), _origin=self._at(token))
@@ -180,25 +182,19 @@ class Builder(Transformer[Token, n.Expr]):
         if not isinstance(called, n.Pool | n.Repeat):
             message = f"'{tokens[0]}' must follow dice, pool(...), repeat(...) or {{...}}."
             raise self._source.error(DiceSyntaxError, message, start(tokens[0]))
-        applied = [modifiers.pool_modifier(self._source, t) for t in _before_successes(tokens)]
-        return self._finished(replace(called, modifiers=tuple(applied)), tokens, 0)
+        applied = modifiers.pool_modifiers(self._source, _before_successes(tokens))
+        return self._finished(replace(called, modifiers=applied), tokens, 0)
 
     def group(self, brace: Token, *parts: Any) -> n.Expr:
         members = tuple(part for part in parts if isinstance(part, n.Expr))
         closing, *tokens = parts[len(members) :]
         if tokens and len(members) == 1:
-            raise self._one_member(members[0], brace, closing)
-        applied = [modifiers.pool_modifier(self._source, t) for t in _before_successes(tokens)]
-        node = n.Group(members, tuple(applied), _origin=self._at(brace))
+            raise doubts.group_of_one(
+                self._source, members[0], start(brace), end(tokens[-1]), tokens
+            )
+        applied = modifiers.pool_modifiers(self._source, _before_successes(tokens))
+        node = n.Group(members, applied, _origin=self._at(brace))
         return self._finished(node, tokens, end(closing))
-
-    def _one_member(self, member: n.Expr, brace: Token, closing: Token) -> AmbiguousError:
-        pool = n.Pool(member.terms if isinstance(member, n.Sum) else (member,))
-        message = (
-            "A group of one is its total in some tools and its dice in others. To pool the dice, "
-            f"write {self._source.rewritten(start(brace), end(closing), str(pool))}."
-        )
-        return self._source.error(AmbiguousError, message, start(brace))
 
     def _finished(self, pool: n.Expr, tokens: Sequence[Token], bare_end: int) -> n.Expr:
         if tokens and tokens[-1].type == "SUCCESSES":

@@ -1,11 +1,14 @@
 """Spellings that parse, but that some other tool or rulebook reads another way."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+
+from lark import Token
 
 from diceexpr._errors import AmbiguousError, DiceError, DiceSyntaxError
 from diceexpr._syntax import nodes as n
-from diceexpr._syntax.dice import Die, Select
+from diceexpr._syntax.dice import Die
+from diceexpr._syntax.pools import is_several, may_be_pool, totals_used_as_pools
 from diceexpr._syntax.source import Source
 from diceexpr._syntax.tokens import plain
 from diceexpr._text import abridged
@@ -21,7 +24,7 @@ def check_what_follows(source: Source, pool: n.Expr, end: int) -> None:
     if test := _TOUCHING_TEST.match(source.text, end):
         counts_failures = test[4] is not None
         face = source.integer(test[2], test.start(2))
-        if counts_failures or (_is_several(pool) and any(_shows(d, face) for d in _dice(pool))):
+        if counts_failures or (is_several(pool) and any(_shows(d, face) for d in _dice(pool))):
             start = source.position(pool._origin)
             if source.text[:start].lower().endswith("count("):
                 offer = source.rewritten(end, end, ", ")
@@ -33,19 +36,6 @@ def check_what_follows(source: Source, pool: n.Expr, end: int) -> None:
             f"{times[0]} is read as times {times[1]}. "
             f"To explode on {times[1]}, as Foundry does, write !{times[1]}."
         )
-
-
-def _is_several(pool: n.Expr) -> bool:
-    """Say whether there may be several dice, with none dropped."""
-    while isinstance(pool, n.Dice | n.Repeat | n.Pool | n.Group):
-        if any(isinstance(modifier, Select) for modifier in pool.modifiers):
-            return False
-        if isinstance(pool, n.Dice | n.Repeat):
-            return not isinstance(pool.count, n.Number) or pool.count.value > 1
-        if len(pool.members) > 1:
-            return True
-        pool = pool.members[0]
-    return False
 
 
 def _dice(pool: n.Expr) -> Iterator[Die]:
@@ -88,6 +78,27 @@ def bracketed_sides(source: Source, count: n.Expr, sides: n.Expr, position: int)
     return source.error(AmbiguousError, message + ".", position)
 
 
+def group_of_one(
+    source: Source, member: n.Expr, start: int, end: int, tokens: Sequence[Token]
+) -> DiceError:
+    """Refuse `{2d6+1d8}kh1`."""
+    terms = member.terms if isinstance(member, n.Sum) else (member,)
+    pooled = tuple(filter(may_be_pool, terms))
+    others = [term for term in terms if not may_be_pool(term)]
+    advice = "Put the modifier on the dice themselves, or bound a total with max(2d6-1, 3)."
+    # Keep and drop choose among dice alone, so a constant can wait outside the pool.
+    selects = all(token.type == "SELECT" for token in tokens)
+    if pooled and (not others or (selects and not any(any(_dice(term)) for term in others))):
+        offer = str(n.Pool(pooled)) + "".join(tokens)
+        if others:
+            offer += str(n.Sum((n.Number(0), *others))).removeprefix("0")
+            if source.text[:start].strip() or source.text[end:].strip():
+                offer = f"({offer})"
+        advice = f"To pool the dice, write {source.rewritten(start, end, offer)}."
+    message = f"A group of one is its total in some tools and its dice in others. {advice}"
+    return source.error(AmbiguousError, message, start)
+
+
 def note_meanings(source: Source, root: n.Expr) -> None:
     """Note what only the whole tree shows."""
     if _divides_inexactly(root):
@@ -95,8 +106,7 @@ def note_meanings(source: Source, root: n.Expr) -> None:
             "/ gives an exact fraction. Most games round down, which is //. "
             "In a stat block, /19-20 is a critical range: leave it out."
         )
-    pools = (node.pool for node in root.walk() if isinstance(node, n.Count | n.Nth | n.Extreme))
-    if total := next((p for p in pools if isinstance(p, n.Sum | n.Product | n.Negate)), None):
+    if total := next(totals_used_as_pools(root), None):
         source.note(
             f"{abridged(str(total))} is one number, so it is read as a pool of one. "
             "To pool several dice, write pool(2d6,1d8)."

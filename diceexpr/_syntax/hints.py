@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from diceexpr._syntax.nodes import KEYWORDS
+from diceexpr._syntax.parser import is_readable
 from diceexpr._syntax.source import Source
 
 
@@ -36,8 +37,10 @@ _HINTS = (
     _Hint("", "[<>≤≥≠]|!=", "To join two tests, write 'and' between them."),
     _Hint("", "[&|]", "To join two tests, write 'and' or 'or'."),
     _Hint("", r"\?", "To choose, write if 1d20 >= 15 then 2d6 else 0."),
-    _Hint("", r"\[\[|[/!]r", _CHAT),
+    _Hint(r"^\s*", r"\[\[|[/!]r", _CHAT),
     _Hint(r"^ *r(?:oll)? +", "", _CHAT),
+    _Hint(r"[\w)}\]!%] *", r"\[[^\]]*\[", "A label cannot hold square brackets."),
+    _Hint("", r"\[\[", "A roll inside another takes round brackets, as in (1d4)d6."),
     _Hint("d", r"\[", "Faces go in braces, as in d{1,1,2,5}."),
     _Hint("", r"\[", "A label follows what it names and ends with ], as in 2d6[fire]."),
     _Hint("", "#", "To roll several times, write repeat(3, 1d20). A comment needs a space first."),
@@ -57,11 +60,13 @@ _HINTS = (
     _Hint("[0-9!](?:[kdp][hl]|k) +", "[0-9]", "A modifier must touch its number, as in 4d6kh3."),
     _Hint("[0-9!]", r"(?:min?|max?|cs|limit)\b", "This modifier needs a number after it."),
     _Hint("", r"(?:keep|drop)\b", "To keep or drop dice, write 4d6kh3 or 4d6dl1."),
+    _Hint("", r"(?:vs|versus|against)\b", "To test a roll against a number, write 1d20+5 >= 15."),
     _Hint("", r"reroll", "To reroll, write 2d6ro1 for once or 2d6rr1 for until clear."),
     _Hint("", r"(?:with +)?(?:dis)?advantage\b", "Advantage is 2d20kh1, disadvantage 2d20kl1."),
 )
 _LOOK_BACK = 100
 _WORDS = re.compile(r"[^\W\d_][^\W\d]*(?:[ '-]+[^\W\d]+)*(?!\w)")
+_LATER_WORDS = re.compile(rf"\[[^\[\]]*\]|#.*|(?<=[0-9)]) +(?P<words>{_WORDS.pattern})")
 
 
 def hint(source: Source, position: int, *, after_operand: bool) -> str:
@@ -73,7 +78,25 @@ def hint(source: Source, position: int, *, after_operand: bool) -> str:
         ):
             return advice
     words = _WORDS.match(text, position)
-    if words and after_operand and words[0].lower().split()[0] not in KEYWORDS:
-        offer = source.rewritten(len(text[:position].rstrip()), words.end(), f"[{words[0]}]")
-        return f"To keep the words as a label, write {offer}."
+    # With no number before them, the words are prose and not the name of a roll.
+    if words and after_operand and _is_label(words[0]) and re.search("[0-9]", text[:position]):
+        return _label_advice(source, words)
     return ""
+
+
+def _is_label(words: str) -> bool:
+    return words.lower().split()[0] not in (*KEYWORDS, "x", "df")
+
+
+def _label_advice(source: Source, words: re.Match[str]) -> str:
+    start = len(source.text[: words.start()].rstrip())
+    labelled = f"[{words[0]}]" + _LATER_WORDS.sub(_labelled, source.text[words.end() :].rstrip())
+    if not is_readable(source.text[:start] + labelled, source.limits):
+        return "Words can stand only in a label, as in 2d6[fire], or in a comment after #."
+    offer = source.rewritten(start, len(source.text), labelled)
+    return f"To keep the words as a label, write {offer}."
+
+
+def _labelled(found: re.Match[str]) -> str:
+    words = found["words"]
+    return f"[{words}]" if words and _is_label(words) else found[0]

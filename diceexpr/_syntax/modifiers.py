@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal, cast
 
 from lark import Token
@@ -14,6 +15,7 @@ from diceexpr._syntax.source import Source
 from diceexpr._syntax.tokens import comparator, end, plain, start
 
 _PARTS = re.compile(r"([a-z!]+?)([<>]?=?)(-?[0-9]+)?(?:limit([0-9]+))?")
+_BARE_DROP = re.compile("[dD][0-9]+")
 _SELECT_ALIASES = {"k": "kh", "d": "dl", "ph": "dh", "pl": "dl"}
 
 
@@ -32,19 +34,52 @@ def dice_modifiers(source: Source, tokens: Sequence[Token], die: Die) -> tuple[M
     for token in tokens:
         if token.type in ("REROLL", "EXPLODE"):
             if token.type == "REROLL":
-                modifiers.append(_reroll(source, token, lowest))
+                modifiers.append(_reroll(source, token, lowest, tokens))
             else:
-                modifiers.append(_explode(source, token, highest))
+                modifiers.append(_explode(source, token, highest, tokens))
             if selection is not None:
                 raise _after_selection(source, token, selection, tokens)
         else:
-            modifiers.append(pool_modifier(source, token))
+            modifiers.append(_pool_modifier(source, token))
             if token.type == "SELECT" and selection is None:
                 selection = token
+    _check_drops(source, tokens)
     return tuple(modifiers)
 
 
-def pool_modifier(source: Source, token: Token) -> Clamp | Select:
+def pool_modifiers(source: Source, tokens: Sequence[Token]) -> tuple[Clamp | Select, ...]:
+    modifiers = tuple(_pool_modifier(source, token) for token in tokens)
+    _check_drops(source, tokens)
+    return modifiers
+
+
+def _check_drops(source: Source, tokens: Sequence[Token]) -> None:
+    """Refuse `!>2d6` and `xd4`. Nobody rolls a d1, so `ro1d1` is a drop."""
+    for before, drop in pairwise(tokens):
+        is_die = _BARE_DROP.fullmatch(drop) and drop[1:] not in ("0", "1")
+        if is_die and (before[-1].isdigit() or plain(before) == "x"):
+            raise _dice_or_drop(source, before, drop)
+
+
+def _dice_or_drop(source: Source, before: Token, drop: Token) -> AmbiguousError:
+    word, operator, number, limit = _parts(before)
+    at = start(before)
+    if plain(before) == "x":
+        other = f"Write {source.rewritten(at, end(before), '*1')} to multiply, or"
+    elif before.type == "EXPLODE" and operator and not limit:
+        test = f"{'!' if word == 'e' else word} {comparator(operator)} {number}"
+        other = f"Write {source.rewritten(at, end(before), test)} to test the total, or"
+    else:
+        other = "A modifier takes a number, not dice. Write"
+    message = (
+        f"In '{source.quote(at, end(drop))}', '{source.quote(start(drop), end(drop))}' could be "
+        f"dice or a drop. {other} {source.rewritten(start(drop), end(drop), _spelled_out(drop))} "
+        "to drop the lowest."
+    )
+    return source.error(AmbiguousError, message, start(drop))
+
+
+def _pool_modifier(source: Source, token: Token) -> Clamp | Select:
     if token.type == "SUCCESSES":
         message = f"'{source.quote(start(token), end(token))}' must be the last modifier."
         raise source.error(DiceSyntaxError, message, start(token))
@@ -77,35 +112,33 @@ def successes(source: Source, token: Token, pool: n.Expr) -> n.Expr:
     return counted
 
 
-def _reroll(source: Source, token: Token, lowest: int) -> Reroll:
+def _reroll(source: Source, token: Token, lowest: int, tokens: Sequence[Token]) -> Reroll:
     word, operator, number, _ = _parts(token)
     point = operator + (number or integer_text(lowest))
     if word == "r":
-        forever, once = (
-            source.rewritten(start(token), end(token), w + point) for w in ("rr", "ro")
-        )
+        forever, once = (_respelled(source, tokens, token, w + point) for w in ("rr", "ro"))
         message = (
             f"'{token}' rerolls for ever in Roll20 and once in Foundry. "
             f"Write {forever} to reroll until clear, or {once} to reroll once."
         )
         raise source.error(AmbiguousError, message, start(token))
     if not number:
-        offer = source.rewritten(start(token), end(token), word + point)
+        offer = _respelled(source, tokens, token, word + point)
         message = f"Expected the faces to reroll, as in {offer}."
         raise source.error(DiceSyntaxError, message, end(token))
     return Reroll((_point(source, token),), once=word == "ro")
 
 
-def _explode(source: Source, token: Token, highest: int) -> Explode:
+def _explode(source: Source, token: Token, highest: int, tokens: Sequence[Token]) -> Explode:
     word, operator, number, limit = _parts(token)
     if (word, operator) == ("!", "="):
-        at = start(token)
-        explodes = source.rewritten(at, at + 2, "e" if number.startswith("-") else "!")
-        message = (
-            f"'!={number}' could explode or compare. Write {explodes} to explode on {number}, "
-            f"or {source.rewritten(at, at + 2, ' != ')} to test the total."
+        raise _explosion_or_test(source, token, tokens)
+    if (word, operator) == ("!!", "="):
+        # Not refused: a compound explosion on a negative face has no other spelling.
+        source.note(
+            f"!!={number} is read as a compound explosion on {number}. "
+            f"To test the total of dice that explode, add spaces: ! != {number}."
         )
-        raise source.error(AmbiguousError, message, at)
     if word.endswith("o") and limit:
         message = f"'{word}' already means limit1, so it cannot have another limit."
         raise source.error(DiceSyntaxError, message, start(token))
@@ -122,6 +155,19 @@ def _explode(source: Source, token: Token, highest: int) -> Explode:
         penetrate="p" in word,
         limit=source.integer(limit, start(token)) if limit else None,
     )
+
+
+def _explosion_or_test(source: Source, token: Token, tokens: Sequence[Token]) -> AmbiguousError:
+    _, _, number, limit = _parts(token)
+    at = start(token)
+    spelling = ("e" if number.startswith("-") else "!") + token[2:]
+    message = (
+        f"'!={number}' could explode or compare. "
+        f"Write {_respelled(source, tokens, token, spelling)} to explode on {number}"
+    )
+    if token is tokens[-1] and not limit:  # A test cannot have modifiers after it.
+        message += f", or {source.rewritten(at, at + 2, ' != ')} to test the total"
+    return source.error(AmbiguousError, message + ".", at)
 
 
 def _point(source: Source, token: Token) -> Point:
@@ -141,11 +187,22 @@ def _point(source: Source, token: Token) -> Point:
 def _after_selection(
     source: Source, token: Token, selection: Token, tokens: Sequence[Token]
 ) -> AmbiguousError:
-    later = [each for each in tokens if start(each) >= start(selection)]
-    reordered = sorted(later, key=lambda each: each.type not in ("REROLL", "EXPLODE"))
-    offer = source.rewritten(start(selection), end(later[-1]), "".join(reordered))
+    offer = _respelled(source, tokens, token, token)
     message = (
         f"Tools differ on whether '{token}' applies before or after '{selection}'. "
         f"Write {offer} to apply it first."
     )
     return source.error(AmbiguousError, message, start(token))
+
+
+def _respelled(source: Source, tokens: Sequence[Token], token: Token, spelling: str) -> str:
+    """Offer the text with one modifier replaced, and rerolls and explosions before any keep."""
+    first = next((nth for nth, each in enumerate(tokens) if each.type == "SELECT"), len(tokens))
+    later = sorted(tokens[first:], key=lambda each: each.type not in ("REROLL", "EXPLODE"))
+    written = (spelling if t is token else _spelled_out(t) for t in (*tokens[:first], *later))
+    return source.rewritten(start(tokens[0]), end(tokens[-1]), "".join(written))
+
+
+def _spelled_out(token: Token) -> str:
+    """Write the drop `d2` as `dl2`, which cannot be taken for dice."""
+    return f"dl{token[1:]}" if _BARE_DROP.fullmatch(token) else token

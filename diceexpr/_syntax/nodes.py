@@ -262,8 +262,19 @@ class Sum(Expr):
 
     def __post_init__(self) -> None:
         nested = (term.terms if isinstance(term, Sum) else (term,) for term in self.terms)
-        self._set("terms", tuple(term for terms in nested for term in terms))
-        self._require(len(self.terms) >= 2, "A sum needs at least two terms.")
+        flat = [term for terms in nested for term in terms]
+        self._require(len(flat) >= 2, "A sum needs at least two terms.")
+        self._set("terms", (flat[0], *map(_sign_outermost, flat[1:])))
+
+
+def _sign_outermost(term: Expr) -> Expr:
+    """Turn the adding of a negative fraction into a subtraction: `1d6-1/3`, not `1d6+-1/3`."""
+    if type(term) is Product and term.operators == ("/",):
+        match term.factors:
+            case Negate(Number() as above), Number() as below:
+                size = Product((above, below), ("/",), _origin=term._origin)
+                return Negate(size, _origin=term._origin)
+    return term
 
 
 @_node
@@ -376,11 +387,9 @@ def constant(value: int | Fraction | float) -> Expr:
         exact = Fraction(int(exact.numerator), int(exact.denominator))  # NumPy's would overflow.
     except (TypeError, ValueError, OverflowError):
         raise DiceValueError(f"{abridged(repr(value))} is not a number.") from None
-    if exact < 0:
-        return Negate(constant(-exact))
-    if decimal_places(exact) is None:
-        return Number(exact.numerator) / Number(exact.denominator)
-    return Number(exact)
+    if decimal_places(abs(exact)) is None:
+        return constant(exact.numerator) / Number(exact.denominator)
+    return Number(exact) if exact >= 0 else Negate(Number(-exact))
 
 
 def dice(count: int, sides: int, *modifiers: Modifier) -> Dice:

@@ -7,7 +7,7 @@ from typing import cast
 
 from lark import Lark, UnexpectedInput, UnexpectedToken
 
-from diceexpr._errors import DiceValueError
+from diceexpr._errors import DiceError, DiceValueError
 from diceexpr._limits import Limits, exceeded
 from diceexpr._syntax.builder import Builder, current_source
 from diceexpr._syntax.doubts import note_meanings
@@ -46,6 +46,19 @@ def parse(text: str, limits: Limits = Limits()) -> Expr:  # noqa: B008 (frozen)
         raise DiceValueError(message, at=given)
     note_meanings(source, tree)
     return replace(tree, notes=tuple(source.notes)) if source.notes else tree
+
+
+def is_readable(text: str, limits: Limits) -> bool:
+    """Try out a rewrite before it is offered. This explains no fault, so it tries no others."""
+    try:
+        reset = current_source.set(source := Source(text, limits))
+        try:
+            _lark().parse(source.text)
+        finally:
+            current_source.reset(reset)
+    except (UnexpectedInput, DiceError):
+        return False
+    return True
 
 
 def check_depth(tree: Expr, limits: Limits) -> None:

@@ -17,19 +17,21 @@ class _Use(NamedTuple):
     """What binds the name, if anything does."""
     in_given: bool
     """Whether it stands in the `given` of that `let`."""
+    value: n.Expr | None
+    """What that `let` binds it to."""
 
 
 def _uses(root: n.Expr) -> Iterator[_Use]:
     """Yield each use of a name, from left to right."""
-    binders: defaultdict[str, list[n.Let]] = defaultdict(list)
+    binders: defaultdict[str, list[tuple[n.Let, n.Expr]]] = defaultdict(list)
     inside_given: set[int] = set()
     # Nodes to visit, and between them the steps that enter and leave a scope.
     stack: list[n.Expr | Callable[[], object]] = [root]
     while stack:
         step = stack.pop()
         if isinstance(step, n.Name):
-            let = binders[step.name][-1] if binders[step.name] else None
-            yield _Use(step, let, id(let) in inside_given)
+            let, bound = binders[step.name][-1] if binders[step.name] else (None, None)
+            yield _Use(step, let, id(let) in inside_given, bound)
         elif isinstance(step, n.Let):
             stack += [binders[name].pop for name, _ in step.bindings]
             if step.given is not None:
@@ -37,7 +39,7 @@ def _uses(root: n.Expr) -> Iterator[_Use]:
                 stack += [step.given, partial(inside_given.add, id(step))]
             stack.append(step.body)
             for name, value in reversed(step.bindings):
-                stack += [partial(binders[name].append, step), value]
+                stack += [partial(binders[name].append, (step, value)), value]
         elif isinstance(step, n.Expr):
             stack += reversed(children(step))
         else:
@@ -46,6 +48,11 @@ def _uses(root: n.Expr) -> Iterator[_Use]:
 
 def free_names(root: n.Expr) -> Iterator[n.Name]:
     return (use.node for use in _uses(root) if use.let is None)
+
+
+def bound_values(root: n.Expr) -> dict[int, n.Expr]:
+    """Return what each bound name stands for, by the `id` of its node."""
+    return {id(use.node): use.value for use in _uses(root) if use.value is not None}
 
 
 def idle_givens(root: n.Expr) -> list[n.Expr]:

@@ -40,7 +40,8 @@ def test_ambiguous_spellings_offer_the_listed_rewrites():
         with pytest.raises(dx.AmbiguousError) as refusal:
             dx.parse(typed)
         for rewrite in rewrites:
-            assert str(dx.parse(rewrite)) in refusal.value.message
+            spellings = rewrite, str(dx.parse(rewrite))
+            assert any(spelling in refusal.value.message for spelling in spellings)
 
 
 def test_errors_are_refused():

@@ -20,6 +20,8 @@ LONG_TEXTS = {
     "thousands": lambda size: "1" + "+1,000d6cs1" * size,
     "counted pools": lambda size: "pool(" * size + "d6" + ")cs1" * size,
     "totals as pools": lambda size: "max(1+" * size + "1" + ")" * size,
+    "named pools": lambda size: "let a = d6" + ", a = a" * size + " in 1" + "+max(a)" * size,
+    "labels": lambda size: "2d6" + "[a]" * size + ">9",
     "dice before a test": lambda size: "pool(d6" + ",d6" * size + ")>9",
 }
 

@@ -25,6 +25,21 @@ def refusal(text, kind=dx.DiceError):
         ("4d6kh3!", ["4d6!kh3"]),
         ("4d6dl1ro1+2", ["4d6ro1dl1+2"]),
         ("{2d6+1d8}kh1", ["pool(2d6,1d8)kh1"]),
+        ("{2d6-1}kh1", ["pool(2d6)kh1-1"]),
+        ("2*{2d6-1}kh1", ["2*(pool(2d6)kh1-1)"]),
+        ("{2d6-1}min3", ["max(2d6-1, 3)"]),
+        ("2d6kh1!=5", ["2d6!5kh1", "2d6kh1 != 5"]),
+        ("2d6kh1r1", ["2d6rr1kh1", "2d6ro1kh1"]),
+        ("5d6d2ro1", ["5d6ro1dl2"]),
+        ("5d10kh5>=8", ["count(5d10kh5, >=8)", "5d10kh5 >= 8"]),
+        ("5d10dl0>=8", ["count(5d10dl0, >=8)"]),
+        ("pool(2d6,d8)kl3>4", ["count(pool(2d6,d8)kl3, >4)"]),
+        ("5d10[hits]>=8", ["count(5d10[hits], >=8)", "5d10[hits] >= 8"]),
+        ("1d6!>2d6", ["1d6! > 2d6"]),
+        ("8d6!>=5d6", ["8d6! >= 5d6", "8d6!>=5dl6"]),
+        ("1d20ro<=1d4", ["1d20ro<=1dl4"]),
+        ("2d6xd4", ["2d6*1d4", "2d6xdl4"]),
+        ("pool(d6,d8)min1d4", ["pool(d6,d8)min1dl4"]),
         ("2d(2d2)", ["repeat(2, 2d2)", "4d2"]),
     ],
 )
@@ -46,6 +61,11 @@ def test_an_ambiguous_spelling_offers_rewrites_that_work(typed, offers):
         ("if 1 then 2", 12, "Expected 'else'"),
         ("8d6 fire damage", 5, "8d6[fire damage]"),
         ("8d6 Kälte", 5, "8d6[Kälte]"),
+        ("8d6 fire + 2d6 cold", 5, "8d6[fire] + 2d6[cold]"),
+        ("1d20 + 5 vs 15", 10, "1d20+5 >= 15"),
+        ("1d6[[b]x]", 4, "cannot hold square brackets"),
+        ("[[1d6]]", 1, "chat command"),
+        ("1+[[1d6]]", 3, "round brackets"),
         ("1,000,000 $", 11, "found '$'"),
         ("1 000", 3, "no spaces"),
         ("1,5", 2, "1.5"),
@@ -132,6 +152,15 @@ def test_a_meaningless_roll_says_where_and_why(typed, column, says):
 )
 def test_the_caret_stands_under_the_fault(typed, shown):
     assert str(refusal(typed)).splitlines()[1:] == shown
+
+
+@pytest.mark.parametrize("typed", ["My rolls:", "1d20 dc 15", "2d6 fire!", "3..18 gold"])
+def test_a_label_that_would_not_mend_the_text_is_not_offered(typed):
+    assert "To keep the words" not in refusal(typed).message
+
+
+def test_a_test_is_not_offered_where_modifiers_follow():
+    assert " != " not in refusal("4d6!=5kh3").message
 
 
 def test_only_text_is_parsed():

@@ -104,6 +104,11 @@ POOLS_AND_TESTS = [
     ("2d20kh1>=15", "2d20kh1 >= 15"),
     ("2d6+1>=4", "2d6+1 >= 4"),
     ("2d6>2d6", "2d6 > 2d6"),
+    ("5d10!kh5>=8", "5d10!kh5 >= 8"),
+    ("1d6!=1d6", "1d6 != 1d6"),
+    ("1d6!!=1d6", "1d6! != 1d6"),
+    ("1d6!=1.5", "1d6 != 1.5"),
+    ("let p = 1+1, p = 2d6 in max(p)", "let p = 1+1, p = 2d6 in max(p)"),
     ("2d6==6", "2d6 == 6"),
     ("let x=d6,dex=2 in x+dex given x>1", "let x = 1d6, dex = 2 in x+dex given x > 1"),
 ]
@@ -158,6 +163,13 @@ def test_the_tree(typed, tree):
     [
         ("4d6k3", "4d6kh3", "Avrae"),
         ("4d6d1", "4d6dl1", "read as dl1"),
+        ("4d6ro1d1", "4d6ro1dl1", "read as dl1"),
+        ("4d6rr1d1", "4d6rr1dl1", "read as dl1"),
+        ("4d6!d1", "4d6!dl1", "read as dl1"),
+        ("1d6!!=5", "1d6!!5", "add spaces: ! != 5"),
+        ("1dF!!=-1", "1dF!!=-1", "compound explosion on -1"),
+        ("let p=2d6+1d8 in max(p)", "let p = 2d6+1d8 in max(p)", "2d6+1d8 is one number"),
+        ("let p=d6*2,q=p in min(q[x])", "let p = 1d6*2, q = p in min(q[x])", "pool of one"),
         ("2d6ro<3", "2d6ro<=2", "In Roll20, < includes the 3"),
         ("1d6!>4", "1d6!>=5", "read as !>=5"),
         ("d6!>=10", "1d6!>=10", "add spaces: ! >= 10"),
@@ -176,3 +188,10 @@ def test_a_doubtful_spelling_has_one_note(typed, read_as, says):
     assert says in note
     assert str(tree) == read_as
     assert tree == dx.parse(read_as)
+
+
+def test_a_negative_fraction_prints_with_no_brackets():
+    fraction = Fraction(-13, 7)
+    trees = [dx.constant(fraction), D6 + fraction, fraction + D6]
+    assert list(map(str, trees)) == ["-13/7", "1d6-13/7", "-13/7+1d6"]
+    assert [dx.parse(str(tree)) for tree in trees] == trees

@@ -1,0 +1,84 @@
+"""What the text alone shows about a pool: how many dice it has, and where they come from."""
+
+from collections.abc import Iterator
+from math import inf
+
+from diceexpr._syntax import nodes as n
+from diceexpr._syntax.dice import Explode, Select
+from diceexpr._syntax.scopes import bound_values
+
+_Maker = n.Dice | n.Repeat | n.Pool | n.Group
+
+
+def unlabelled(node: n.Expr) -> n.Expr:
+    while isinstance(node, n.Label):
+        node = node.operand
+    return node
+
+
+def may_be_pool(node: n.Expr) -> bool:
+    return isinstance(unlabelled(node), _Maker | n.Name)
+
+
+def is_several(pool: n.Expr) -> bool:
+    """Say whether there may be several dice, with none dropped."""
+    while isinstance(pool := unlabelled(pool), _Maker):
+        if _may_drop(pool):
+            return False
+        if isinstance(pool, n.Dice | n.Repeat):
+            return not isinstance(pool.count, n.Number) or pool.count.value > 1
+        if len(pool.members) > 1:
+            return True
+        pool = pool.members[0]
+    return False
+
+
+def _may_drop(pool: _Maker) -> bool:
+    selections = [each for each in pool.modifiers if isinstance(each, Select)]
+    if any(each.amount for each in selections if each.action in ("dh", "dl")):
+        return True
+    kept = [each.amount for each in selections if each.action in ("kh", "kl")]
+    return bool(kept) and min(kept) < _most_dice(pool)
+
+
+def _most_dice(pool: _Maker) -> float:
+    """Return an upper bound on the dice, before any are dropped."""
+    most = 0
+    stack: list[n.Expr] = [pool]
+    while stack:
+        match node := unlabelled(stack.pop()):
+            case n.Pool(members):
+                stack += members
+            case n.Group(members):
+                most += len(members)
+            case n.Dice(n.Number(int(count))) | n.Repeat(n.Number(int(count))):
+                if any(isinstance(m, Explode) and not m.compound for m in node.modifiers):
+                    return inf
+                most += count
+            case n.Dice() | n.Repeat() | n.Name() | n.If() | n.Let():
+                return inf
+            case _:
+                most += 1
+    return most
+
+
+def totals_used_as_pools(root: n.Expr) -> Iterator[n.Expr]:
+    """Yield the arithmetic that reaches `count`, `nth`, `min` or `max` in place of a pool."""
+    stack = [node.pool for node in root.walk() if isinstance(node, n.Count | n.Nth | n.Extreme)]
+    stack.reverse()
+    values = None
+    followed: set[int] = set()  # Many names may lead to one value.
+    while stack:
+        match node := unlabelled(stack.pop()):
+            case n.Sum() | n.Product() | n.Negate():
+                yield node
+            case n.If(_, then, otherwise):
+                stack += [otherwise, then]
+            case n.Let(_, body):
+                stack.append(body)
+            case n.Name():
+                values = bound_values(root) if values is None else values
+                value = values.get(id(node))
+                if value is not None and id(value) not in followed:
+                    followed.add(id(value))
+                    stack.append(value)
