@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import diceexpr as dx
 from diceexpr.testing import check_transformer, expressions
+from diceexpr_plugins.range_fit.reading import read
 
 SORTS = ("simplest", "fewest-dice", "flattest", "steepest")
 STRICT = dx.Engine(limits=dx.Limits.strict())
@@ -36,7 +37,10 @@ def rolls(text, **options):
         ("+1 to +4", 1, 4),
         ("1-1,000", 1, 1000),
         ("1,000..2,000", 1000, 2000),
+        *[(text, 3, 18) for text in ("3-18[gold]", "3..18 [gold]", "3[least] to 18[most]")],
         ("4d6kh3", 3, 18),
+        ("1-1d6", -5, 0),
+        ("d6-1", 0, 5),
         ("1d6-1d4", -3, 5),
         ("1d6-18", -17, -12),
         ("1d6!limit1", 1, 12),
@@ -131,8 +135,49 @@ def test_a_long_comment_does_not_stall_the_reader():
 
 def test_a_fault_in_an_end_is_pointed_at():
     with pytest.raises(dx.DiceSyntaxError) as refusal:
-        fit("3 to 018")
-    assert refusal.value.column == 6
+        fit("3 - 018")
+    assert refusal.value.column == 5
+
+
+@pytest.mark.parametrize("text", ["3...18", "3 to 018", "18..3", "1.5 to 6", "3\u2014018"])
+def test_an_error_shows_the_input_as_typed(text):
+    with pytest.raises(dx.DiceError) as refusal:
+        fit(text)
+    assert text in str(refusal.value)
+
+
+def bound(text, **values):
+    return read(text, dx.Engine()).bind(**values)
+
+
+@pytest.mark.parametrize("text", ["1-n", "1..n", "1 to n[gold]", "low-n", "-m to n"])
+def test_an_end_may_be_a_parameter(text):
+    assert rolls(bound(text, n=6, low=1, m=-1)) == ["1d6"]
+
+
+@pytest.mark.parametrize(("n", "complaint"), [(0, "reversed"), (6.5, "whole numbers")])
+def test_an_end_is_checked_once_it_has_a_value(n, complaint):
+    with pytest.raises(dx.DiceValueError, match=complaint):
+        fit(bound("1-n", n=n))
+
+
+@pytest.mark.parametrize(
+    ("text", "offer", "ends"),
+    [
+        ("2-8 x 10", "(2..8) x 10", (20, 80)),
+        ("(2-8)*10", "(2..8)*10", (20, 80)),
+        ("1-1,000+1", "(1..1000)+1", (2, 1001)),
+        ("1-n*2", "3-18", (3, 18)),
+        ("10-60 gp", "10-60[gp]", (10, 60)),
+        ("10 to 60 gold pieces", "10 to 60[gold pieces]", (10, 60)),
+    ],
+)
+def test_a_range_with_more_after_it_is_offered_a_rewrite_that_works(text, offer, ends):
+    with pytest.raises(dx.DiceError) as refusal:
+        fit(text)
+    assert offer in refusal.value.message
+    moments = dx.moments(fit(offer)[0].expr)
+    assert (moments.min, moments.max) == ends
 
 
 @pytest.mark.parametrize("sort", SORTS)

@@ -47,7 +47,7 @@ def range_fit(
 
 
 def _read(text: str, engine: dx.Engine) -> dx.Expr:
-    from diceexpr_plugins.range_fit.ranges import read
+    from diceexpr_plugins.range_fit.reading import read
 
     return read(text, engine)
 

@@ -1,6 +1,5 @@
-"""The range to fit: read from text, or taken from a roll."""
+"""The range to fit: given by its ends, or taken from a roll."""
 
-import re
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -8,13 +7,8 @@ from functools import cached_property
 import diceexpr as dx
 from diceexpr_plugins.range_fit.wording import briefly, exactly
 
-# Decimals match too: `1.5-6.5` must be refused, not quietly read as a subtraction.
-_END = r"(?:[-−–+]\s*)?(?:[0-9][0-9,]*(?:\.[0-9]+)?|\.[0-9]+)"
-_MARGIN = r"(?:[\s\ufeff]|#.*)*+"  # Possessive: backtracking into a comment would be quadratic.
-_RANGE = re.compile(
-    rf"{_MARGIN}{_END}\s*(?P<separator>[-\u2010-\u2015−]|\.\.|to)\s*{_END}{_MARGIN}",
-    re.IGNORECASE,
-)
+_COIN = dx.Dice(dx.Number(1), dx.Die(((0, 1),)))
+_ENDS_LABEL = "ends"
 
 
 @dataclass(frozen=True)
@@ -37,16 +31,15 @@ class Range:
         return f"{exactly(self.low)} to {exactly(self.low + self.width)}"
 
 
-def read(text: str, engine: dx.Engine) -> dx.Expr:
-    """Read two numbers with a dash, `..` or `to` between them as one die; all else as a roll."""
-    found = _RANGE.fullmatch(text) if len(text) <= engine.limits.length else None
-    if found is None:
-        return engine.parse(text)
-    # As a subtraction in the same columns, the ends get the language's own rules and carets.
-    start, end = found.span("separator")
-    difference = engine.parse(text[:start] + "-".ljust(end - start) + text[end:])
-    first, subtracted = difference.children
-    low, high = _whole_number(first), -_whole_number(subtracted)
+def spanning(low: dx.Expr, high: dx.Expr) -> dx.Expr:
+    """Return a roll with these ends. If they hold parameters, `range_of` checks them once bound."""
+    if low.parameters or high.parameters:
+        return dx.Label(dx.If(_COIN, high, low), _ENDS_LABEL)
+    return _die(low, high)
+
+
+def _die(first: dx.Expr, last: dx.Expr) -> dx.Expr:
+    low, high = _whole_number(first), _whole_number(last)
     if low > high:
         raise dx.DiceValueError(
             "This range is reversed: put the smaller number first, "
@@ -67,6 +60,9 @@ def _whole_number(end: dx.Expr) -> int:
 
 def range_of(roll: dx.Expr, engine: dx.Engine) -> Range:
     """Return the true range of a roll, or say why dice cannot share it."""
+    match roll:
+        case dx.Label(dx.If(coin, last, first), text) if (coin, text) == (_COIN, _ENDS_LABEL):
+            roll = _die(first, last)
     moments = engine.moments(roll)
     low, high = moments.min, moments.max
     if not moments.bounds_exact:

@@ -1,0 +1,103 @@
+"""From text to a range, where the dice language alone would see a subtraction."""
+
+import re
+
+import diceexpr as dx
+from diceexpr_plugins.range_fit.ranges import spanning
+
+# Decimals match too: `1.5-6.5` must be refused, not quietly read as a subtraction.
+_NUMBER = r"[0-9][0-9,]*+(?:\.[0-9]++)?|\.[0-9]++"
+_NAME = r"(?![dw][0-9]|df|(?:d|if|let|not|plus|minus)\b)[a-z_][a-z0-9_]*+"
+_END = rf"(?:[-−–+]\s*+)?(?:{_NUMBER}|{_NAME})"
+_LABELS = r"(?:\s*+\[[^\[\]]*+\])*+"
+_MARGIN = r"(?:[\s\ufeff]|#.*)*+"  # Possessive: backtracking into a comment would be quadratic.
+_SEPARATOR = r"[-\u2010-\u2015−]|\.\.(?!\.)|to(?![a-z_])"
+_START = re.compile(
+    rf"{_MARGIN}(?P<brackets>[(\s]*+)(?P<low>{_END}){_LABELS}\s*+"
+    rf"(?P<separator>{_SEPARATOR})\s*+(?P<high>{_END}){_LABELS}",
+    re.IGNORECASE,
+)
+_NOTHING_MORE = re.compile(_MARGIN)
+_UNIT = re.compile(rf"\s*+(?P<words>[^\W\d_]++(?: +[^\W\d_]++)*+){_MARGIN}")
+_MINUS_SIGNS = ("-", "−", "–")
+_ARITHMETIC = ("abs", "ceil", "floor", "max", "min", "round")
+_MOST_SHOWN = 80
+
+
+def read(text: str, engine: dx.Engine) -> dx.Expr:
+    """Read two ends with a dash, `..` or `to` between them as a range; all else as a roll."""
+    found = _START.match(text) if len(text) <= engine.limits.length else None
+    if found is None:
+        return engine.parse(text)
+    if not found["brackets"] and _NOTHING_MORE.fullmatch(text, found.end()):
+        return _range(found, engine)
+    try:
+        roll = engine.parse(text)
+    except dx.DiceSyntaxError:
+        if found["brackets"] or not (unit := _UNIT.fullmatch(text, found.end())):
+            raise
+        offer = _shown(f"{found[0]}[{unit['words']}]")
+        raise dx.DiceSyntaxError(f"To keep words after a range, label it: {offer}.") from None
+    if not any(map(_may_roll, roll.walk())):
+        raise _range_or_subtraction(found, roll)
+    return roll
+
+
+def _range(found: re.Match[str], engine: dx.Engine) -> dx.Expr:
+    """Parse the range as a subtraction, so that its ends follow the language's own rules."""
+    text = found.string
+    if found["separator"] in _MINUS_SIGNS:
+        return spanning(*_ends(engine.parse(text)))
+    start, end = found.span("separator")
+    try:
+        ends = _ends(engine.parse(text[:start] + "-".ljust(end - start) + text[end:]))
+        return spanning(*(each.rewrite(_without_place) for each in ends))
+    except dx.DiceError as error:
+        # A caret would show the subtraction, which nobody typed.
+        raise type(error)(f"In '{_shown(text)}': {error.message}") from None
+
+
+def _ends(difference: dx.Expr) -> tuple[dx.Expr, dx.Expr]:
+    low, subtracted = difference.rewrite(_without_label).children
+    return low, subtracted.children[0]
+
+
+def _without_label(node: dx.Expr) -> dx.Expr | None:
+    return node.operand if isinstance(node, dx.Label) else None
+
+
+def _without_place(node: dx.Expr) -> dx.Expr | None:
+    """Make a node afresh, so that no later error points into the text it came from."""
+    match node:
+        case dx.Name(name):
+            return dx.Name(name)
+        case dx.Number(value):
+            return dx.Number(value)
+        case dx.Negate(operand):
+            return dx.Negate(operand)
+    return None
+
+
+def _may_roll(node: dx.Expr) -> bool:
+    is_macro = isinstance(node, dx.Call) and node.name not in _ARITHMETIC
+    return is_macro or isinstance(node, dx.Dice)
+
+
+def _range_or_subtraction(found: re.Match[str], roll: dx.Expr) -> dx.AmbiguousError:
+    before, after = found.string[: found.start("low")], found.string[found.end("high") :]
+    low, high = (re.sub(r"[\s,]", "", found[end]) for end in ("low", "high"))
+    advice = "Give the two ends alone, each a whole number or a name, as in 3-18 or 1-n."
+    if all(re.fullmatch("[-−–+]?[0-9]+", end) for end in (low, high)):
+        is_bracketed = found["brackets"] and after.lstrip().startswith(")")
+        die = f"{low}..{high}" if is_bracketed else f"({low}..{high})"
+        advice = f"For a range, write {_shown(before + die + after)}."
+    return dx.AmbiguousError(
+        f"This starts like a range, but would be read as a subtraction with no dice. {advice}",
+        at=roll,
+    )
+
+
+def _shown(text: str) -> str:
+    line = " ".join(text.split())
+    line = line if len(line) <= _MOST_SHOWN else line[:_MOST_SHOWN] + "..."
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in line)
