@@ -80,27 +80,53 @@ def _sentences(pair: Pair, names: Sequence[str], tables: Sequence[Distribution])
     if not pair.leads or pair.gap_at is None or pair.gap_leader is None:
         yield "Their odds are the same" + (", as far as the cut tables show." if slack else ".")
     elif all(map(is_test, both)):
-        yield f"{names[pair.gap_leader]} is the more likely, by {_points(pair.gap)}."
+        yield f"{names[pair.gap_leader]} is the more likely, by {_points(pair.gap, slack)}."
     else:
         yield (
-            f"Largest gap: {names[pair.gap_leader]} is {_points(pair.gap)} more likely"
+            f"Largest gap: {names[pair.gap_leader]} is {_points(pair.gap, slack)} more likely"
             f" to reach {as_outcome(pair.gap_at)}."
         )
         yield _crossings(pair, names, tables)
+        yield from _past_the_cut(pair, names, tables)
 
 
-def _points(gap: Fraction) -> str:
-    return f"{as_percent(gap).removesuffix('%')} points"
+def _points(gap: Fraction, slack: float) -> str:
+    return f"{as_percent(gap, slack).removesuffix('%')} points"
 
 
 def _crossings(pair: Pair, names: Sequence[str], tables: Sequence[Distribution]) -> str:
+    is_cut = slack_of(tables[pair.first], tables[pair.second]) > 0
+    subject = "As far as the cut tables show, the curves" if is_cut else "The curves"
+    last = pair.leads[-1]
     if not pair.crossings:
-        return f"The curves never cross: {names[pair.leads[0].leader]} is never behind."
+        if is_cut:
+            return f"{subject} do not cross: {names[last.leader]} leads."
+        return f"{subject} never cross: {names[last.leader]} is never behind."
+    ceiling = tables[_trailer(pair)]._moments.max
+    stays_ahead = _is_endless(tables[last.leader]) and ceiling is not None and ceiling <= last.high
     times = "once" if len(pair.crossings) == 1 else f"{len(pair.crossings):,} times"
     leads: list[str] = []
     for lead in pair.leads[:_MOST_LEADS]:
-        is_endless = lead is pair.leads[-1] and tables[lead.leader]._moments.max is None
+        is_endless = lead is last and stays_ahead
         targets = f"{as_outcome(lead.low)} and up" if is_endless else span_text(lead.low, lead.high)
         leads.append(f"{names[lead.leader]} {'for' if leads else 'leads for'} {targets}")
     ending = ", and so on." if len(pair.leads) > _MOST_LEADS else "."
-    return f"The curves cross {times}: {', '.join(leads)}{ending}"
+    return f"{subject} cross {times}: {', '.join(leads)}{ending}"
+
+
+def _past_the_cut(
+    pair: Pair, names: Sequence[str], tables: Sequence[Distribution]
+) -> Iterator[str]:
+    """Tell of a last change of lead that the tables miss, but that the true ranges prove."""
+    trailer, ceiling = _trailer(pair), tables[pair.leads[-1].leader]._moments.max
+    if ceiling is not None and _is_endless(tables[trailer]):
+        yield f"But only {names[trailer]} can roll above {as_outcome(ceiling)}."
+
+
+def _trailer(pair: Pair) -> int:
+    """Return the table that is behind where the comparison ends."""
+    return pair.second if pair.leads[-1].leader == pair.first else pair.first
+
+
+def _is_endless(table: Distribution) -> bool:
+    return table._moments.max is None and table._moments.bounds_exact

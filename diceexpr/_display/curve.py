@@ -17,9 +17,14 @@ def heading(view: str) -> str:
 
 
 def slack_of(*tables: Distribution) -> float:
-    """Return the most by which cut tails can move a chance; 0 only if none was cut."""
-    cut = sum(table.truncated for table in tables)
+    """Return the most by which cut tails can move a chance; 0 only if they cannot."""
+    cut = sum(table.truncated for table in tables if not _is_constant(table))
     return max(float(cut), 1e-300) if cut else 0
+
+
+def _is_constant(table: Distribution) -> bool:
+    """Say whether the roll's true range is one value, so that no cut can have hidden another."""
+    return len(table.counts) == 1 and table._moments.min == table._moments.max == table.min
 
 
 class Curve:

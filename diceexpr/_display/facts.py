@@ -5,13 +5,16 @@ from fractions import Fraction
 
 from diceexpr._display.curve import Curve, slack_of
 from diceexpr._display.figures import (
+    approximate,
     as_decimal,
     as_fraction,
     as_outcome,
+    as_outcomes,
     as_percent,
     one_in,
     percent_above,
     square_root,
+    sure_digits,
 )
 from diceexpr._numbers import Exact
 from diceexpr._results.distribution import Distribution
@@ -79,9 +82,10 @@ def chance_figures(table: Distribution) -> dict[str, str]:
     """Give the chance that a test passes in each form that says something."""
     chance, slack = table.probability(1), slack_of(table)
     figures = {"chance": as_percent(chance, slack), "fraction": "", "odds": ""}
-    if chance > slack and 1 - chance > slack:
+    rarer = min(chance, 1 - chance)
+    if rarer and sure_digits(approximate(rarer), slack):
         # "1 in 1.00" would pass off a near certainty as certain.
-        odds = f"fails {one_in(1 - chance)}" if chance > 0.99 else one_in(chance)
+        odds = f"fails {one_in(rarer, slack)}" if chance > 0.99 else one_in(chance, slack)
         figures |= {"fraction": as_fraction(chance, slack), "odds": odds}
     elif not slack:
         figures |= {"fraction": f"{chance}/1", "odds": "always" if chance else "never"}
@@ -89,7 +93,7 @@ def chance_figures(table: Distribution) -> dict[str, str]:
 
 
 def span_text(low: Exact, high: Exact) -> str:
-    start, end = as_outcome(low), as_outcome(high)
+    start, end = as_outcomes([low, high])
     if low == high:
         return start
     return f"{start} to {end}" if start != end else f"{start} to {end}+{as_outcome(high - low)}"
@@ -114,8 +118,8 @@ def moment_caveats(moments: Moments) -> list[str]:
 
 
 def table_caveats(table: Distribution) -> list[str]:
-    if not table.truncated:
+    if not (slack := slack_of(table)):
         return []
-    error = percent_above(slack_of(table))
+    error = percent_above(slack)
     cut = f"An endless tail was cut: no chance is off by as much as {error}."
     return [cut] if is_test(table) else [cut, *moment_caveats(table._moments)]

@@ -9,7 +9,7 @@ from diceexpr._text import abridged
 
 
 def distribution_repr(table: Distribution) -> str:
-    # Only the table's own figures: a repr should not start an evaluator, or ever be refused.
+    # The table's own mean and range: a repr should be quick, and never be refused.
     if is_test(table):
         figures = [f"chance {as_percent(table.probability(1), slack_of(table))}"]
     else:

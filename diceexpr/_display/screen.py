@@ -62,7 +62,7 @@ class Screen:
         """Yield a heading on two lines at most, without its middle if it is longer."""
         text = shortened(self.legible(text), 2 * self.width - 1)
         first = _prefix(text, self.width)
-        return map(self.bold, filter(None, (first, text[len(first) :])))
+        return map(self.bold, filter(None, (first.rstrip(), text[len(first) :].lstrip())))
 
     def note(self, text: str) -> Iterator[str]:
         return map(self.dim, wrapped(text, self.width))

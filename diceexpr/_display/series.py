@@ -34,8 +34,8 @@ def bin_labels(
     labels = [names[low] if low == high else f"{names[low]}..{names[high]}" for low, high in bins]
     # Where a cut table stops says nothing about the roll, so leave that end open.
     true_figures = [curve.table._moments for curve in curves if curve.table.truncated]
-    if len(bins) > 1 and any(moments.min is None for moments in true_figures):
+    if len(bins) > 1 and any(m.min is None or m.min < bins[0].low for m in true_figures):
         labels[0] = f"<={names[bins[0].high]}"
-    if len(bins) > 1 and any(moments.max is None for moments in true_figures):
+    if len(bins) > 1 and any(m.max is None or m.max > bins[-1].high for m in true_figures):
         labels[-1] = f">={names[bins[-1].low]}"
     return labels

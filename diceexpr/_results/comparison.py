@@ -31,7 +31,7 @@ class Pair:
     ties: Fraction
     loses: Fraction
     gap: Fraction
-    """The most by which their chances of reaching any target differ."""
+    """The most by which their chances of reaching any target differ; 0 if cut tails explain it."""
     gap_at: Exact | None
     """The lowest outcome with that gap, or None if the odds are the same."""
     gap_leader: int | None
@@ -91,9 +91,9 @@ def _pair(tables: Sequence[Distribution], first: int, second: int) -> Pair:
     leads: list[Lead] = []
     for value in _outcomes(a, b):
         size, leader = abs(advantage), first if advantage > 0 else second
-        if size > gap:
-            gap, gap_at, gap_leader = size, value, leader
         if size > noise:
+            if size > gap:
+                gap, gap_at, gap_leader = size, value, leader
             low = leads.pop().low if leads and leads[-1].leader == leader else value
             leads.append(Lead(leader, low, value))
         a_ways, b_ways = integer(a._counts.get(value, 0)), integer(b._counts.get(value, 0))

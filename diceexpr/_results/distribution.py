@@ -7,6 +7,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, pairwise
+from math import isinf, isnan
 from operator import mul, sub
 from types import MappingProxyType
 from typing import Any
@@ -80,17 +81,17 @@ class Distribution:
             terms = [sum(terms[at : at + 2], Fraction(0)) for at in range(0, len(terms), 2)]
         return terms[0]
 
-    def probability(self, value: Exact) -> Fraction:
+    def probability(self, value: Exact | float) -> Fraction:
         """Return the chance of exactly this outcome."""
-        return ratio(self._counts.get(value, 0), self.total)
+        return ratio(self._counts.get(_exact(value), 0), self.total)
 
-    def at_least(self, value: Exact) -> Fraction:
+    def at_least(self, value: Exact | float) -> Fraction:
         """Return the chance of this outcome or a higher one."""
-        return self._chance(self._values[bisect_left(self._values, value) :])
+        return self._chance(self._values[bisect_left(self._values, _exact(value)) :])
 
-    def at_most(self, value: Exact) -> Fraction:
+    def at_most(self, value: Exact | float) -> Fraction:
         """Return the chance of this outcome or a lower one."""
-        return self._chance(self._values[: bisect_right(self._values, value)])
+        return self._chance(self._values[: bisect_right(self._values, _exact(value))])
 
     def _chance(self, values: list[Exact]) -> Fraction:
         return ratio(sum(map(self._counts.__getitem__, values)), self.total)
@@ -142,3 +143,12 @@ class Distribution:
     def __getstate__(self) -> dict[str, Any]:
         # An engine cannot be pickled, so take the figures that need one along.
         return {**self.__dict__, "_moments": self._moments, "_true_moments": None}
+
+
+def _exact(value: Exact | float) -> Any:
+    """Read a float as its decimals, so that 0.1 is 1/10. An infinity compares well as it is."""
+    if not isinstance(value, float) or isinf(value):
+        return value
+    if isnan(value):
+        raise DiceValueError("nan is not a number.")
+    return Fraction(str(value))

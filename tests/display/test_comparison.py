@@ -63,7 +63,7 @@ def test_the_verdict_in_words():
         "Largest gap: 2d6 is 16.67 points more likely to reach 4.",
         "The curves cross once: 2d6 leads for 2 to 7, 1d12 for 9 to 12.",
     ]
-    assert shown("1d4+1", "1d4!")[-2].endswith("1d4! for 6 and up.")
+    assert "1d4! for 6 and up." in " ".join(shown("1d4+1", "1d4!"))
     assert shown("1d6", "1d8")[-1] == "The curves never cross: 1d8 is never behind."
     assert shown("2d6", "1d6+1d6")[-1] == "Their odds are the same."
     assert shown("1d20 > 10", "1d4 > 1")[-1] == "1d4 > 1 is the more likely, by 25.00 points."
@@ -86,3 +86,17 @@ def test_long_rolls_get_letters():
 )
 def test_a_comparison_fits_the_width(texts, width):
     assert max(map(cell_len, shown(*texts, width=width))) <= width
+
+
+def test_cut_tables_claim_only_what_they_show():
+    for rolls in [("1d8!", "3d6!"), ("1d6!", "1d6+200"), ("1d8!", "2d6!"), ("1d4!+3", "1d6!")]:
+        text = " ".join(shown(*rolls))
+        assert "As far as the cut tables show" in text
+        assert not any(claim in text for claim in ("never", "100 points", "and up"))
+    assert "But only 1d6! can roll above 206." in shown("1d6!", "1d6+200")
+
+
+def test_a_gap_that_the_cut_explains_is_none():
+    a = dx.Distribution({1: 10**15, 2: 1}, truncated=Fraction(1, 10**13))
+    (pair,) = compare([a, dx.Distribution({1: 1})], dx.Budget(dx.Limits())).pairs
+    assert (pair.gap, pair.gap_at, pair.gap_leader) == (0, None, None)

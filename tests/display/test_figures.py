@@ -72,7 +72,9 @@ def test_outcomes_that_round_alike_are_still_told_apart():
     big = 10**400
     assert figures.outcome_labels([big, 2 * big]) == ["1e400", "2e400"]
     assert figures.outcome_labels([big + 1, big + 4]) == ["min", "min+3"]
-    assert figures.outcome_labels([0, big, big + 1]) == ["0", "1e400#1", "1e400#2"]
+    assert figures.outcome_labels([0, big, big + 1]) == ["0", "1e400", "1e400+1"]
+    far = big + 10**200
+    assert figures.outcome_labels([0, far, far + 1])[1:] == ["1e400 (1 of 2)", "1e400 (2 of 2)"]
 
 
 def test_a_huge_fraction_becomes_a_decimal():

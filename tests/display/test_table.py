@@ -1,6 +1,7 @@
 import io
 import subprocess
 import sys
+from decimal import Decimal
 from fractions import Fraction
 from itertools import pairwise
 from statistics import median
@@ -198,3 +199,49 @@ list(table_lines(dx.distribution("40d6"), Screen(colour=True)))
 print(*{"rich", "flint", "numpy", "matplotlib"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == []
+
+
+@pytest.mark.parametrize("target", range(40, 110, 3))
+def test_every_digit_of_a_chance_near_the_cut_is_sure(target):
+    sixes, rest = divmod(target - 1, 6)
+    true = Fraction(6 - rest, 6 ** (sixes + 1))
+    percent, *others = shown(f"1d6! >= {target}")[1].removeprefix("chance ").split("   ")
+    if percent.startswith("<"):
+        assert 100 * true < Fraction(percent[1:-1])
+        assert not others
+        return
+    fraction, odds = others
+    times = odds.removeprefix("1 in ").replace(",", "")
+    for text, value in [(percent[:-1], 100 * true), (fraction, true), (times, 1 / true)]:
+        assert abs(Fraction(text) - value) <= Fraction(10) ** Decimal(text).as_tuple().exponent
+
+
+def test_a_cut_cannot_unsettle_a_certainty():
+    assert shown("1d6! >= 1")[1] == "chance 100%   1/1   always"
+    assert shown("1d6! < 1")[1] == "chance 0%   0/1   never"
+
+
+def test_the_last_row_is_open_if_the_roll_goes_past_the_cut():
+    assert any(line.lstrip().startswith(">=") for line in shown("min(1d6!,1000)"))
+    assert any(line.lstrip().startswith("<=") for line in shown("max(-1d6!,-1000)"))
+
+
+def test_numbers_that_stand_together_share_a_style():
+    assert shown("1d2*0.0001", Screen(120))[1].startswith(
+        "mean 0.00015   std dev 0.00005   range 0.0001 to 0.0002   median 0.00015"
+    )
+    assert shown("1/1d100")[5].split()[0] == "1/100..1/66"
+
+
+def test_a_wrapped_title_has_no_stray_space():
+    assert list(Screen(6).title("1d20 > 15")) == ["1d20 >", "15"]
+    assert list(Screen(7).title("1d20 > 15")) == ["1d20 >", "15"]
+
+
+def test_a_float_is_read_as_its_decimals():
+    table = dx.distribution("1d6/10")
+    assert table.probability(0.1) == Fraction(1, 6)
+    assert (table.at_least(0.1), table.at_most(0.3)) == (1, Fraction(1, 2))
+    assert table.at_most(float("inf")) == 1
+    with pytest.raises(dx.DiceValueError):
+        table.at_least(float("nan"))
