@@ -48,7 +48,7 @@ def test_the_line_marks_each_die(text, faces, line):
 
 def test_json_has_every_face_and_mark():
     def face(number, rerolled=False, exploded=False):
-        return {"face": number, "rerolled": rerolled, "exploded": exploded}
+        return {"face": number, "rerolled": rerolled, "exploded": exploded, "skipped": False}
 
     record = roll_showing("(1d3ro1!okh1[fire]+1)[hit]", 1, 3, 2).as_dict()
     assert record == {
@@ -159,3 +159,26 @@ def test_a_roll_survives_pickling():
     roll = dx.roll("4d6kh3[str]", seed=4)
     revived = pickle.loads(pickle.dumps(roll))
     assert (revived, hash(revived), str(revived)) == (roll, hash(roll), str(roll))
+
+
+def faces_of(roll):
+    return [face for die in roll.as_dict()["throws"][0]["dice"] for face in die["faces"]]
+
+
+@pytest.mark.parametrize("text", ["4d100rr<=97", "1d1000rr<=999"])
+def test_affordable_rerolls_are_all_thrown(text):
+    faces = faces_of(dx.roll(text, seed=1))
+    assert len(faces) > 8
+    assert not any(face["skipped"] for face in faces)
+
+
+def test_skipped_rerolls_are_marked():
+    roll = dx.roll("1d1000000rr<=999999", seed=1)
+    assert [face["skipped"] for face in faces_of(roll)] == [True, False]
+    assert "r(skip)1000000)" in str(roll)
+
+
+def test_long_rerolls_skip_rather_than_pass_a_limit():
+    roll = dx.Engine(limits=dx.Limits.strict()).roll("100d1000rr<=999", seed=1)
+    assert roll.total == 100_000
+    assert any(face["skipped"] for face in faces_of(roll))

@@ -111,7 +111,7 @@ def _throws_text(throws: list[Throw], room: int, word_width: int) -> str:
 
 
 def _member_text(member: Member, width: int) -> str:
-    """Write `4`, `1r4`, `6!`, `6!+2->8` or `~1~`."""
+    """Write `4`, `1r4`, `1r(skip)9999`, `6!`, `6!+2->8` or `~1~`."""
     text = _number_text(member.value, width)
     if member.faces:
         faces = _faces_text(member.faces, width)
@@ -128,6 +128,7 @@ def _faces_text(faces: Sequence[Face], width: int) -> str:
         # A face either replaces the one before, or compounds with it.
         text += "+" if text.endswith("!") else ""
         text += _number_text(face.number, width) + "!" * face.exploded + "r" * face.rerolled
+        text += "(skip)" * face.skipped
     return text
 
 

@@ -8,17 +8,21 @@ import diceexpr as dx
 from diceexpr_plugins._common.arithmetic import Exact
 from diceexpr_plugins.roll.costs import comparison_units, sorting_units
 from diceexpr_plugins.roll.faces import Faces, Trigger
+from diceexpr_plugins.roll.patience import Patience
 from diceexpr_plugins.roll.record import Face, Member, kept_values, plain_die
 
 _UNITS_PER_ROLL = 4
 _UNITS_PER_MODIFIER = 8
-_MOST_EXPECTED_REROLLS = 20  # Past this, `rr` goes straight to a clear face.
+# By the rolls that a die is expected to take, `rr` never skips, may skip, or always does.
+_FEW_ROLLS = 20
+_MOST_ROLLS = 1_000
 
 
 class _Reroll(NamedTuple):
     trigger: Trigger
     once: bool
-    faces: Faces
+    clear: Faces | None = None
+    """The faces to skip to, where rerolling until one comes up may take too long."""
 
 
 class _Explosion(NamedTuple):
@@ -30,8 +34,11 @@ class _Explosion(NamedTuple):
 class Cup:
     """The die and the modifiers of one node, made ready to throw any number of times."""
 
-    def __init__(self, node: dx.Dice, random: Random, budget: dx.Budget) -> None:
+    def __init__(
+        self, node: dx.Dice, random: Random, budget: dx.Budget, patience: Patience
+    ) -> None:
         self._random = random
+        self._patience = patience
         self._budget = budget
         self._faces = Faces(node.die.runs)
         widest = max(-node.die.lowest, node.die.highest).bit_length()
@@ -52,9 +59,9 @@ class Cup:
             # At worst, each point splits each run.
             self._budget.spend(len(self._faces.runs) * (1 + len(reroll.points)))
             clear = Faces(trigger.clear_runs(self._faces.runs))
-            if clear.sides * _MOST_EXPECTED_REROLLS < self._faces.sides:
-                return _Reroll(trigger, once=True, faces=clear)
-        return _Reroll(trigger, reroll.once, self._faces)
+            if clear.sides * _FEW_ROLLS < self._faces.sides:
+                return _Reroll(trigger, once=False, clear=clear)
+        return _Reroll(trigger, reroll.once)
 
     def throw(self, count: int) -> list[Member]:
         dice = list(map(plain_die, self._draw(self._faces, count)))
@@ -80,11 +87,20 @@ class Cup:
         self._budget.spend(_UNITS_PER_ROLL + (len(die.faces) >> 5))
         faces = list(die.faces)
         while True:
-            faces[-1] = faces[-1]._replace(rerolled=True)
-            (number,) = self._draw(reroll.faces, 1)
+            # A die has no memory, so skipping at any point leaves the odds as they are.
+            shortcut = self._shortcut(reroll)
+            faces[-1] = faces[-1]._replace(rerolled=True, skipped=shortcut is not None)
+            (number,) = self._draw(shortcut or self._faces, 1)
             faces.append(Face(number))
             if reroll.once or not reroll.trigger.matches(number):
                 return Member(number, tuple(faces))
+
+    def _shortcut(self, reroll: _Reroll) -> Faces | None:
+        """Return the clear faces if the next reroll cannot be afforded for real."""
+        if reroll.clear is None:
+            return None
+        is_in_reach = self._faces.sides <= reroll.clear.sides * _MOST_ROLLS
+        return None if is_in_reach and self._patience.allows(self._units_per_roll) else reroll.clear
 
     def _exploded(self, die: Member, explosion: _Explosion) -> list[Member]:
         if not explosion.trigger.matches(die.value):

@@ -16,6 +16,8 @@ class Face(NamedTuple):
     number: int
     rerolled: bool = False
     exploded: bool = False
+    skipped: bool = False
+    """True if the die went from here straight to a clear face, without the rerolls between."""
 
 
 class Member(NamedTuple):

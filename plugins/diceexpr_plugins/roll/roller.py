@@ -15,6 +15,7 @@ from diceexpr_plugins._common.arithmetic import (
 )
 from diceexpr_plugins.roll.costs import all_whole, comparison_units, holding_units, sorting_units
 from diceexpr_plugins.roll.modifiers import Cup, pooled
+from diceexpr_plugins.roll.patience import Patience
 from diceexpr_plugins.roll.record import Member, PoolNode, Throw, kept_values
 
 Scope = Mapping[str, list[Exact]]
@@ -26,11 +27,12 @@ _UNITS_PER_THROW = 8
 class Roller:
     """Evaluates nodes, and keeps `throws`, the record of every die in the order thrown."""
 
-    def __init__(self, engine: dx.Engine, random: Random) -> None:
+    def __init__(self, engine: dx.Engine, random: Random, patience: Patience) -> None:
         self.throws: list[Throw] = []
         self._engine = engine
         self._budget = engine.budget
         self._random = random
+        self._patience = patience
         self._labels: tuple[str, ...] = ()
         self._functions: dict[str, dx.Function | dx.PoolFunction] = {}
         # These go by the id of a node, since its hash would walk all that is below it.
@@ -165,7 +167,7 @@ class Roller:
 
     def _cup(self, node: dx.Dice) -> Cup:
         if id(node) not in self._cups:
-            self._cups[id(node)] = Cup(node, self._random, self._budget)
+            self._cups[id(node)] = Cup(node, self._random, self._budget, self._patience)
         return self._cups[id(node)]
 
     def _modified(self, node: dx.Pool | dx.Group | dx.Repeat, values: list[Exact]) -> list[Exact]:
