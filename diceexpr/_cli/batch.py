@@ -10,6 +10,7 @@ from math import prod
 from typing import BinaryIO
 
 import click
+from click.core import ParameterSource
 
 from diceexpr._cli import messages
 from diceexpr._cli.assignments import combinations
@@ -19,7 +20,8 @@ from diceexpr._cli.settings import Settings, engine_of
 from diceexpr._cli.terminal import Terminal, write_utf8
 from diceexpr._errors import LimitError
 from diceexpr._numbers import Exact
-from diceexpr._output.answer import Answer
+from diceexpr._output.answer import Answer, Candidates, Compared
+from diceexpr._results.distribution import Distribution
 from diceexpr._syntax.nodes import Expr
 from diceexpr._text import abridged, printable
 
@@ -28,6 +30,7 @@ Solver = Callable[[Answer, Expr], object]
 """Returns the result for an expression, and may add notes to its answer."""
 
 _UNITS_PER_SWEEP_VALUE = 300
+_WHERE_VIEW_APPLIES = "It picks the curve of a histogram or its chart, and this output has none."
 _OPERATOR = re.compile(r"[-+*/%<>=!]+")
 
 
@@ -57,6 +60,7 @@ class Batch:
         self._is_interactive = is_interactive(expressions, file)
         self._status = 0
         self._told: set[str] = set()
+        self._result_types: set[type] = set()
 
         names = [name for name, _ in (*fixed, *sweeps)]
         if repeated := [name for name in names if names.count(name) > 1]:
@@ -130,11 +134,22 @@ class Batch:
 
             text = TextFormat(Screen.of(sys.stdout), list(self.sweeps), view, full, quiet)
             self._terminal.write(f"{line}\n" for line in text.lines(reported))
+        is_view_given = self._ctx.get_parameter_source("view") is ParameterSource.COMMANDLINE
+        if is_view_given and self._result_types and not self._shows_curves(full):
+            self._terminal.tell(f"note: --view changes nothing here. {_WHERE_VIEW_APPLIES}")
         if self.plot:
             self._draw(self.plot, view)
         # At a prompt, a slip of the fingers is not a failure.
         if self._status and not self._is_interactive:
             self._ctx.exit(self._status)
+
+    def _shows_curves(self, full: bool) -> bool:
+        if Candidates in self._result_types:
+            return self.plot is not None
+        in_text = self.format == "text" and (full or not self.sweeps)
+        in_chart = self.plot is not None and not self.sweeps
+        has_tables = any(issubclass(kind, Distribution | Compared) for kind in self._result_types)
+        return has_tables and (in_text or in_chart)
 
     def _draw(self, plot: Plot, view: str) -> None:
         if plot.is_empty and self._status:
@@ -148,6 +163,8 @@ class Batch:
         """Pass each answer on, and once it is written put its notes and error on stderr."""
         for answer in answers:
             yield answer
+            if answer.result is not None:
+                self._result_types.add(type(answer.result))
             for note in answer.notes:
                 self._tell_once(note, f"note: {self._place(answer)}{printable(note)}")
             if error := answer.error:

@@ -26,6 +26,20 @@ class ExpressionCommand(click.Command):
         return super().parse_args(ctx, args)
 
 
+class Count(click.ParamType[int]):
+    """A whole number above 0. Click's own range would put `[x>=1]` in the help."""
+
+    name = "n"
+
+    def convert(
+        self, value: object, param: click.Parameter | None, ctx: click.Context | None
+    ) -> int:
+        count: int = click.INT(value, param, ctx)
+        if count < 1:
+            self.fail("It must be 1 or more.", param, ctx)
+        return count
+
+
 def typed_arguments(ctx: click.Context) -> tuple[str, ...]:
     """Return the command's arguments as they were before click took them apart."""
     arguments: tuple[str, ...] = ctx.meta.get(_ARGUMENTS_KEY, ())

@@ -1,7 +1,10 @@
 """The `diceexpr` command: it finds the others, and lets no traceback out."""
 
+import errno
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -17,6 +20,7 @@ from diceexpr._text import unknown
 _CORE_COMMANDS = ("eval", "roll", "compare", "transform", "plugins")
 _GLOBAL_FLAGS = ("--debug", "--no-plugins")
 _CLOSED_PIPE_STATUS = 141  # What a shell reports for any program whose reader has gone.
+_NO_ROOM = (errno.ENOSPC, errno.EFBIG)
 _CLICK_SIGNALS = (click.ClickException, click.Abort, click.exceptions.Exit)
 
 _EXAMPLES = """\b
@@ -38,7 +42,8 @@ class _Root(click.Group):
         flags = args[:end]
         Settings(debug="--debug" in flags, installed="--no-plugins" not in flags).attach(ctx)
         others = [arg for arg in flags if arg not in _GLOBAL_FLAGS]
-        return super().parse_args(ctx, others + args[end:])
+        with _without_traceback(ctx):  # --help and --version write from here.
+            return super().parse_args(ctx, others + args[end:])
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [*_CORE_COMMANDS, *sorted(engine_of(ctx)._registry.entries["command"])]
@@ -53,24 +58,32 @@ class _Root(click.Group):
         return entry.item if entry else None
 
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with _without_traceback(ctx):
             super().invoke(ctx)
             sys.stdout.flush()
-        except _CLICK_SIGNALS:
-            raise
-        except BrokenPipeError:
-            _drop_unwritten_output()
-            ctx.exit(_CLOSED_PIPE_STATUS)
-        except Exception as error:
-            refusal = _refusal(ctx, error)
-            click.echo(messages.complaint(refusal, debug=Settings.of(ctx).debug), err=True)
-            ctx.exit(messages.exit_status(refusal))
+
+
+@contextmanager
+def _without_traceback(ctx: click.Context) -> Iterator[None]:
+    try:
+        yield
+    except _CLICK_SIGNALS:
+        raise
+    except BrokenPipeError:
+        _drop_unwritten_output()
+        ctx.exit(_CLOSED_PIPE_STATUS)
+    except Exception as error:
+        refusal = _refusal(ctx, error)
+        click.echo(messages.complaint(refusal, debug=Settings.of(ctx).debug), err=True)
+        ctx.exit(messages.exit_status(refusal))
 
 
 def _refusal(ctx: click.Context, error: Exception) -> DiceError:
     """Say whose fault an exception is: the input's, a plugin's, the system's or our own."""
     if isinstance(error, DiceError):
         return error
+    if isinstance(error, OSError) and (_drop_unwritten_output() or error.errno in _NO_ROOM):
+        return _caused(DiceError(f"Cannot write the output: {error.strerror or error}."), error)
     name = ctx.invoked_subcommand or ""
     if entry := engine_of(ctx)._registry.entries["command"].get(name):
         try:
@@ -78,21 +91,28 @@ def _refusal(ctx: click.Context, error: Exception) -> DiceError:
                 raise error
         except DiceError as blamed:
             return blamed
-    if isinstance(error, OSError | MemoryError):
+    if isinstance(error, OSError):
+        message = f"Cannot read the input or write the output: {error.strerror or error}."
+        return _caused(DiceError(message), error)
+    if isinstance(error, MemoryError):
         _drop_unwritten_output()
-        refusal = DiceError(describe(error))
-    else:
-        refusal = PluginError(f"diceexpr itself failed: {describe(error)}")
-    refusal.__cause__ = error
+        return _caused(DiceError("The machine ran out of memory."), error)
+    return _caused(PluginError(f"diceexpr itself failed: {describe(error)}"), error)
+
+
+def _caused(refusal: DiceError, cause: Exception) -> DiceError:
+    refusal.__cause__ = cause
     return refusal
 
 
-def _drop_unwritten_output() -> None:
-    """Keep Python from trying a broken standard output again, aloud, as it exits."""
+def _drop_unwritten_output() -> bool:
+    """Keep Python from trying a broken standard output again as it exits. Say if it was broken."""
     try:
         sys.stdout.flush()
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return True
+    return False
 
 
 @click.group(cls=_Root, epilog=_EXAMPLES)

@@ -113,3 +113,21 @@ def test_shell_completion(run, typed, offered):
         "COMP_CWORD": str(len(typed.split())),
     }
     assert run(env=env).out.split() == [f"plain,{word}" for word in offered]
+
+
+def test_a_view_that_changes_nothing_is_noted(run):
+    view = ("--view", "at-least")
+    assert "--view changes nothing" in run("eval", "1d6*n", "--for", "n=1..3", *view).err
+    assert "--view changes nothing" in run("eval", "1d6", "--with", "moments", *view).err
+    assert "--view changes nothing" in run("transform", "plus", "1d6", *view).err
+    assert run("eval", "1d6*n", "--for", "n=1..3", "--full", *view).err == ""
+    assert run("eval", "1d6", *view).err == ""
+
+
+def test_a_missing_option_points_to_the_help_that_lists_it(run):
+    assert "'diceexpr eval --with canned --help'" in run("eval", "1d6", "--with", "canned").err
+
+
+def test_a_count_is_described_in_words(run):
+    assert "x>=1" not in run("roll", "--help").out + run("transform", "plus", "--help").out
+    assert "1 or more" in run("transform", "plus", "1d6", "--top", 0).err

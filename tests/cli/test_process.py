@@ -77,3 +77,13 @@ def read_until(descriptor, ending):
     while ending not in seen:
         seen += os.read(descriptor, 1024)
     return seen
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="Needs a device that is always full.")
+@pytest.mark.parametrize("arguments", [("eval", "1d6"), ("--help",), ("golf", "2 6 2")])
+def test_a_full_disk_is_reported_in_words(arguments):
+    with open("/dev/full", "w") as full, started(*arguments, stdout=full) as process:
+        complaint = process.stderr.read()
+        assert process.wait() == 2
+    assert complaint.startswith(b"error: Cannot write the output: ")
+    assert complaint.count(b"\n") == 1

@@ -39,3 +39,14 @@ def test_json_has_every_die_and_text_fits_a_chat_message(run):
 def test_eval_with_roll_is_the_same_roll(run):
     flags = ("3d6", "--seed", 5, "--format=json")
     assert run("eval", "--with", "roll", *flags) == run("roll", *flags)
+
+
+def test_many_dear_rolls_are_refused_before_any_is_written(run):
+    result = run("roll", "10000d6", "--times", 1_000_000)
+    assert (result.status, result.out) == (2, "")
+    assert "--times asks for too many rolls of this size" in result.err
+
+
+def test_the_table_for_luck_does_not_count_against_each_roll(run):
+    assert len(run("roll", "4d6kh3", "--times", 100, "--limit", "work=30000").lines) == 100
+    assert len(run("roll", "4d20kh3", "--times", 300, "--limit", "work=9000").lines) == 300

@@ -38,6 +38,15 @@ def _chosen(ctx: click.Context) -> str:
 
 
 class _Eval(ExpressionCommand):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.UsageError:
+            # The help that click points to lists an evaluator's flags only if it is named.
+            if (name := _chosen(ctx)) != _DEFAULT and name in _evaluators(ctx):
+                ctx.info_name = f"{ctx.info_name} --with {name}"
+            raise
+
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
         if __name__ not in ctx.meta:  # Click tells parameters apart by identity.
             entry = _evaluators(ctx).get(_chosen(ctx))

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from diceexpr._cli.batch import Batch
-from diceexpr._cli.flags import ExpressionCommand, expression_flags, view_flag
+from diceexpr._cli.flags import Count, ExpressionCommand, expression_flags, view_flag
 from diceexpr._cli.plot import Plot, plot_flag
 from diceexpr._cli.plugin_flags import plugin_flags, plugin_options, prose_and_examples, summary
 from diceexpr._cli.settings import engine_of
@@ -68,7 +68,7 @@ def _subcommand(entry: Entry) -> click.Command:
     )
     @click.option(
         "--top",
-        type=click.IntRange(min=1),
+        type=Count(),
         metavar="N",
         help=f"Show the best N answers.  [default: {entry.item.top}]",
     )
