@@ -62,10 +62,10 @@ def test_a_command_prints_what_is_shown(page, command, shown, tmp_path):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "pycon")])
 def test_python_prints_what_is_shown(page, tmp_path):
-    session = "\n".join(blocks(page, "pycon"))
-    assert doctest.DocTestParser().get_examples(session)
-    (tmp_path / "session.txt").write_text(session, "utf-8")
-    done = run([sys.executable, "-m", "doctest", "session.txt"], page, tmp_path)
+    examples = "\n".join(blocks(page, "pycon"))
+    assert doctest.DocTestParser().get_examples(examples)
+    (tmp_path / "examples.txt").write_text(examples, "utf-8")
+    done = run([sys.executable, "-m", "doctest", "examples.txt"], page, tmp_path)
     assert done.returncode == 0, done.stdout
 
 
