@@ -144,8 +144,8 @@ def growth(cap):
     )
     listing = [DICEEXPR, "transform", "range-fit", "--all"]
     row(
-        "`range-fit --all`, 20-200 to 30-330",
-        *(cost(*process([*listing, r])) for r in ("20-200", "30-330")),
+        "`range-fit --all`, 1,347 to 12,345 answers",
+        *(cost(*process([*listing, r])) for r in ("10-110", "10-180")),
     )
 
     header("Writing a table, whole process", "Its counts", "JSON", "CSV")

@@ -33,6 +33,12 @@ def tables(values=VALUES, most=3):
     return st.dictionaries(values, st.integers(1, 3), min_size=1, max_size=most).map(table_of)
 
 
+FAIR = st.builds(
+    lambda first, sides, step: table_of({(first + i) * step: 1 for i in range(sides)}),
+    NEAR,
+    st.integers(2, 4),
+    st.sampled_from([1, 3, Fraction(1, 2)]),
+)
 HANDS = st.lists(st.tuples(tables(), st.integers(1, 2)), min_size=1, max_size=3)
 
 
@@ -69,7 +75,7 @@ def test_copies_add(table, count):
     assert_same_odds(sums.copies(table, count, budget()), convolved([table] * count))
 
 
-@given(tables(), tables(st.integers(0, 12)))
+@given(tables() | FAIR, tables(st.integers(0, 12)))
 def test_a_random_number_of_copies(table, counts):
     expected = Counter()
     for count, weight in counts:

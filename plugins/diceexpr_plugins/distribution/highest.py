@@ -1,7 +1,6 @@
 """The highest dice of a hand, by conditioning on a threshold rather than listing rolls."""
 
-from collections.abc import Sequence
-from itertools import accumulate
+from collections.abc import Iterator, Sequence
 from math import prod
 
 import diceexpr as dx
@@ -14,7 +13,7 @@ from diceexpr_plugins.distribution.polynomials import (
     laid_out,
     on_grid,
 )
-from diceexpr_plugins.distribution.recurrences import binomial_terms
+from diceexpr_plugins.distribution.recurrences import FairTerm, binomial_terms, fair_sums_added
 from diceexpr_plugins.distribution.table import Table
 
 Kinds = Sequence[tuple[Table, int]]
@@ -90,8 +89,7 @@ def _threshold_weights(dice: int, keep: int, below: int, at: int) -> list[int]:
 def highest_of_fair(table: Table, step: Exact, dice: int, keep: int, budget: dx.Budget) -> Table:
     """Sum the highest of fair dice: over thresholds t, x^(t keep) sum_j W[j] A^j.
 
-    With a faces above t, A = x(1-x^a)/(1-x). Expand the numerators by the binomial theorem, and
-    do Horner's rule in 1/(1-x), which is a running sum, for all thresholds at once.
+    With a faces above t, A = x(1-x^a)/(1-x), so each term is itself a sum of fair dice.
     """
     sides, bits = len(table), prices.power_bits(table.total, dice)
     length = (sides - 1) * keep + 1
@@ -100,15 +98,12 @@ def highest_of_fair(table: Table, step: Exact, dice: int, keep: int, budget: dx.
     budget.spend(prices.products(length * keep // 2, bits, keep // 2))
     budget.spend(sides * 5 + prices.products(length * 4, bits, keep))
     weights = [_threshold_weights(dice, keep, below, 1) for below in range(sides)]
-    counts = [0] * length
-    for above in reversed(range(keep)):
-        counts = list(accumulate(counts))
-        signed = binomial_terms(above, 1, -1, above + 1)
+
+    def terms(above: int) -> Iterator[FairTerm]:
         for threshold in range(sides - (above > 0)):
-            weight, gap = weights[threshold][above], max(sides - 1 - threshold, 1)
-            powers = range(threshold * keep + above, length, gap)
-            for power, binomial in zip(powers, signed, strict=False):
-                counts[power] += weight * binomial
+            yield weights[threshold][above], threshold * keep + above, max(sides - 1 - threshold, 1)
+
+    counts = fair_sums_added([terms(above) for above in range(keep)], length)
     return on_grid(counts, table.values[0] * keep, step, table.total**dice, 0)
 
 

@@ -1,5 +1,11 @@
 """Sums of like dice whose counts follow from their neighbours, with no polynomial products."""
 
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+
+FairTerm = tuple[int, int, int]
+"""A weight, the least total, and the sides of the dice."""
+
 
 def fair_sum(dice: int, sides: int) -> list[int]:
     """Return the coefficients c of ((1-x^k)/(1-x))^n, for n dice of k sides numbered from 0.
@@ -20,6 +26,22 @@ def fair_sum(dice: int, sides: int) -> list[int]:
         padded.append(count)
     half = padded[k:]
     return half + half[: length - len(half)][::-1]
+
+
+def fair_sums_added(terms: Sequence[Iterable[FairTerm]], length: int) -> list[int]:
+    """Return the coefficients of the sum of weight x^start ((1-x^k)/(1-x))^n over terms[n].
+
+    Expand each numerator by the binomial theorem, and do Horner's rule in 1/(1-x), which is a
+    running sum, for all the terms at once.
+    """
+    counts = [0] * length
+    for dice in reversed(range(len(terms))):
+        counts = list(accumulate(counts))
+        signed = binomial_terms(dice, 1, -1, dice + 1)
+        for weight, start, sides in terms[dice]:
+            for power, binomial in zip(range(start, length, sides), signed, strict=False):
+                counts[power] += weight * binomial
+    return counts
 
 
 def binomial_terms(dice: int, miss: int, hit: int, terms: int) -> list[int]:

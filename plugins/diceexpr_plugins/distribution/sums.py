@@ -18,7 +18,12 @@ from diceexpr_plugins.distribution.polynomials import (
     sparse_ring,
     sparse_table,
 )
-from diceexpr_plugins.distribution.recurrences import binomial_terms, fair_sum
+from diceexpr_plugins.distribution.recurrences import (
+    FairTerm,
+    binomial_terms,
+    fair_sum,
+    fair_sums_added,
+)
 from diceexpr_plugins.distribution.table import Table, common_step, mix
 
 # Work too small to be worth loading FLINT for.
@@ -169,6 +174,8 @@ def random_copies(table: Table, counts: Table, budget: dx.Budget) -> Table:
     extra = most - fewest
     budget.check_table(most * (len(table) - 1) + 1, prices.power_bits(table.total, most))
     step = common_step([table.step, table.values[0]])
+    if table.is_fair and step == table.step and (fair := _random_fair(table, counts, budget)):
+        return fair.with_cut(cut)
     widest = (EMPTIEST_GRID + extra // 4) * len(table)  # The gaps fill as the copies add up.
     if step and table.values[0] >= 0 and table.values[-1] // step <= widest:
         bits = counts.bits + prices.power_bits(table.total, extra)
@@ -183,6 +190,28 @@ def random_copies(table: Table, counts: Table, budget: dx.Budget) -> Table:
         prices.foresee(len(counts) * extra * (len(table) - 1) // 2, budget)
         varying = mix(_running_sums(table, counts, budget), 0, budget)
     return added([copies(table, fewest, budget), varying], budget).with_cut(cut)
+
+
+def _random_fair(table: Table, counts: Table, budget: dx.Budget) -> Table | None:
+    """Sum a random number of fair dice by running sums; None if a composition is cheaper."""
+    step, sides, most = table.step, len(table), int(counts.values[-1])
+    assert step, "the die has several faces"
+    corners = [n * table.values[end] for n in (counts.values[0], most) for end in (0, -1)]
+    origin, bits = min(corners), counts.bits + prices.power_bits(sides, most)
+    length = (max(corners) - origin) // step + 1
+    units = prices.products(length * most // 3, bits, 0)
+    units += prices.products(len(counts) * most // 2, bits, most // 2)
+    composes = table.values[0] >= 0 and units > 2 * prices.polynomial(length, bits)
+    if composes or length > EMPTIEST_GRID * most * sides:
+        return None
+    _pay_grid(origin, step, length, budget)
+    budget.check_table(2 * length, bits)
+    budget.spend(units)
+    terms: list[list[FairTerm]] = [[] for _ in range(most + 1)]
+    for count, ways in counts:
+        start = (count * table.values[0] - origin) // step
+        terms[int(count)].append((ways * sides ** (most - int(count)), start, sides))
+    return on_grid(fair_sums_added(terms, length), origin, step, counts.total * sides**most, 0)
 
 
 def _running_sums(table: Table, counts: Table, budget: dx.Budget) -> Iterator[tuple[int, Table]]:
