@@ -99,6 +99,16 @@ def test_the_highest_of_any_dice(die, dice, data):
     assert_same_odds(highest.highest_of_any(die, 1, dice, keep, budget()), expected)
 
 
+@given(st.lists(st.integers(0, 300), min_size=1, max_size=3), st.integers(2, 5), st.data())
+def test_both_methods_for_the_highest_of_any_dice(later_faces, dice, data):
+    keep, faces = data.draw(st.integers(1, dice)), [1, *later_faces[1:], later_faces[0] + 1]
+    die = table_of({value: ways for value, ways in enumerate(faces) if ways})
+    counts = listed([(die, dice)], lambda roll: sum(roll[:keep]))
+    expected = [counts[total] for total in range(max(counts) + 1)]
+    assert highest.highest_by_shifts(faces, dice, keep) == expected
+    assert highest.highest_by_composition(faces, dice, keep) == expected
+
+
 @given(HANDS, st.data())
 def test_one_rank(kinds, data):
     rank = data.draw(st.integers(0, sum(count for _, count in kinds) - 1))

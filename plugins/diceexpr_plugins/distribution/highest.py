@@ -7,7 +7,6 @@ import diceexpr as dx
 from diceexpr_plugins._common.arithmetic import Exact
 from diceexpr_plugins.distribution import prices
 from diceexpr_plugins.distribution.polynomials import (
-    composed,
     dense,
     dense_counts,
     laid_out,
@@ -18,6 +17,9 @@ from diceexpr_plugins.distribution.table import Table
 
 Kinds = Sequence[tuple[Table, int]]
 """Independent dice: each table, and how many dice have it."""
+
+# The shifts for one face take keep^2 steps, so past this a composition is quicker.
+_MOST_KEPT_BY_SHIFTS = 16
 
 
 def hand_bits(kinds: Kinds) -> int:
@@ -108,15 +110,49 @@ def highest_of_fair(table: Table, step: Exact, dice: int, keep: int, budget: dx.
 
 
 def highest_of_any(table: Table, step: Exact, dice: int, keep: int, budget: dx.Budget) -> Table:
-    """Sum the highest of like dice, as `highest_of_fair`, with a composition for each threshold."""
+    """Sum the highest of like dice, as `highest_of_fair`, whatever the polynomial A."""
     length, bits = keep * (table.span // step) + 1, prices.power_bits(table.total, dice)
     prices.pay_polynomial(length, bits, budget, rounds=len(table) // 2 + 1)
     faces = laid_out(table, table.values[0], step)
+    if keep <= _MOST_KEPT_BY_SHIFTS:
+        budget.check_memory(length * bits // 8 * (keep // 2 + 3))
+        counts = highest_by_shifts(faces, dice, keep)
+    else:
+        counts = highest_by_composition(faces, dice, keep)
+    return on_grid(counts, table.values[0] * keep, step, table.total**dice, 0)
+
+
+def highest_by_composition(faces: Sequence[int], dice: int, keep: int) -> list[int]:
+    """Return the counts of the sum, by one composition for each threshold."""
     whole_die, result, below = dense(faces), dense([]), 0
     for threshold, ways in enumerate(faces):
         if ways:
             above = whole_die.right_shift(threshold + 1).left_shift(1)
             weights = _threshold_weights(dice, keep, below, ways)
-            result += composed(weights, above).left_shift(threshold * keep)
+            result += dense(weights)(above).left_shift(threshold * keep)
             below += ways
-    return on_grid(dense_counts(result), table.values[0] * keep, step, table.total**dice, 0)
+    return dense_counts(result)
+
+
+def highest_by_shifts(faces: Sequence[int], dice: int, keep: int) -> list[int]:
+    """Return the counts of the sum, with no product of polynomials.
+
+    Let y stand for the faces above the threshold t, so that t adds sum_j W[j] x^(t(keep-j)) y^j.
+    Passing a face of w ways turns y into w x^t + y, a Taylor shift, and after the last face y is 0.
+    Each coefficient of y is a polynomial in x, packed into one integer.
+    """
+    from flint import fmpz
+
+    width = (sum(faces) ** dice).bit_length() // 8 + 1
+    of_y, below = [fmpz()] * keep, 0
+    for threshold, ways in enumerate(faces):
+        if ways:
+            shift, factor = 8 * width * threshold, fmpz(ways)
+            for done in range(keep - 1):
+                for j in reversed(range(done, keep - 1)):
+                    of_y[j] += (of_y[j + 1] * factor) << shift
+            for j, weight in enumerate(_threshold_weights(dice, keep, below, ways)):
+                of_y[j] += fmpz(weight) << shift * (keep - j)
+            below += ways
+    packed = int(of_y[0]).to_bytes(width * ((len(faces) - 1) * keep + 1), "little")
+    return [int.from_bytes(packed[i : i + width], "little") for i in range(0, len(packed), width)]

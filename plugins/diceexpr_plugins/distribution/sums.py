@@ -9,7 +9,6 @@ from diceexpr_plugins._common.arithmetic import Exact, bits_in, calculate
 from diceexpr_plugins.distribution import prices
 from diceexpr_plugins.distribution.operations import combined, pairs_price, scaled, shifted
 from diceexpr_plugins.distribution.polynomials import (
-    composed,
     dense,
     dense_counts,
     grid,
@@ -184,7 +183,7 @@ def random_copies(table: Table, counts: Table, budget: dx.Budget) -> Table:
         _pay_grid(0, step, length, budget)
         weights = laid_out(counts, fewest, 1)
         outer = [ways * table.total ** (extra - more) for more, ways in enumerate(weights)]
-        polynomial = composed(outer, dense(laid_out(table, 0, step)))
+        polynomial = dense(outer)(dense(laid_out(table, 0, step)))
         varying = on_grid(dense_counts(polynomial), 0, step, counts.total * table.total**extra, 0)
     else:
         prices.foresee(len(counts) * extra * (len(table) - 1) // 2, budget)
@@ -201,7 +200,7 @@ def _random_fair(table: Table, counts: Table, budget: dx.Budget) -> Table | None
     length = (max(corners) - origin) // step + 1
     units = prices.products(length * most // 3, bits, 0)
     units += prices.products(len(counts) * most // 2, bits, most // 2)
-    composes = table.values[0] >= 0 and units > 2 * prices.polynomial(length, bits)
+    composes = table.values[0] >= 0 and units > 3 * prices.polynomial(length, bits)
     if composes or length > EMPTIEST_GRID * most * sides:
         return None
     _pay_grid(origin, step, length, budget)
