@@ -109,6 +109,12 @@ def test_both_methods_for_the_highest_of_any_dice(later_faces, dice, data):
     assert highest.highest_by_composition(faces, dice, keep) == expected
 
 
+@given(st.integers(1, 24), st.integers(0, 5))
+def test_the_two_methods_agree_on_hands_too_large_to_list(keep, dropped):
+    hand = [3, 0, 1, 7], keep + dropped, keep
+    assert highest.highest_by_composition(*hand) == highest.highest_by_shifts(*hand)
+
+
 @given(HANDS, st.data())
 def test_one_rank(kinds, data):
     rank = data.draw(st.integers(0, sum(count for _, count in kinds) - 1))

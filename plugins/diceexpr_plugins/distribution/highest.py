@@ -7,6 +7,7 @@ import diceexpr as dx
 from diceexpr_plugins._common.arithmetic import Exact
 from diceexpr_plugins.distribution import prices
 from diceexpr_plugins.distribution.polynomials import (
+    composed,
     dense,
     dense_counts,
     laid_out,
@@ -18,8 +19,8 @@ from diceexpr_plugins.distribution.table import Table
 Kinds = Sequence[tuple[Table, int]]
 """Independent dice: each table, and how many dice have it."""
 
-# The shifts for one face take keep^2 steps, so past this a composition is quicker.
-_MOST_KEPT_BY_SHIFTS = 16
+# Shifts make keep^2 copies of the answer for each face, so past these a composition is quicker.
+_MOST_KEPT_BY_SHIFTS, _MOST_BITS_BY_SHIFTS = 16, 2_000_000
 
 
 def hand_bits(kinds: Kinds) -> int:
@@ -114,8 +115,7 @@ def highest_of_any(table: Table, step: Exact, dice: int, keep: int, budget: dx.B
     length, bits = keep * (table.span // step) + 1, prices.power_bits(table.total, dice)
     prices.pay_polynomial(length, bits, budget, rounds=len(table) // 2 + 1)
     faces = laid_out(table, table.values[0], step)
-    if keep <= _MOST_KEPT_BY_SHIFTS:
-        budget.check_memory(length * bits // 8 * (keep // 2 + 3))
+    if keep <= _MOST_KEPT_BY_SHIFTS and length * bits <= _MOST_BITS_BY_SHIFTS:
         counts = highest_by_shifts(faces, dice, keep)
     else:
         counts = highest_by_composition(faces, dice, keep)
@@ -129,7 +129,7 @@ def highest_by_composition(faces: Sequence[int], dice: int, keep: int) -> list[i
         if ways:
             above = whole_die.right_shift(threshold + 1).left_shift(1)
             weights = _threshold_weights(dice, keep, below, ways)
-            result += dense(weights)(above).left_shift(threshold * keep)
+            result += composed(weights, above).left_shift(threshold * keep)
             below += ways
     return dense_counts(result)
 

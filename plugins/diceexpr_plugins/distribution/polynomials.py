@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from flint import fmpz_mpoly, fmpz_poly
 
 
+_FEW_POWERS = 16
+
+
 def grid(origin: Exact, step: Exact, length: int) -> Sequence[Exact]:
     origin = simplest(origin)
     if isinstance(origin, int) and isinstance(step, int):
@@ -46,6 +49,18 @@ def dense(counts: Iterable[int]) -> fmpz_poly:
     from flint import fmpz_poly
 
     return fmpz_poly(list(counts))
+
+
+def composed(outer: Sequence[int], inner: fmpz_poly) -> fmpz_poly:
+    """Return the sum of outer[j] * inner^j."""
+    if len(outer) > _FEW_POWERS:
+        return dense(outer)(inner)
+    # This keeps the long coefficients of `outer` out of the polynomial products.
+    result, power = dense(outer[:1]), dense([1])
+    for factor in outer[1:]:
+        power *= inner
+        result += power * factor
+    return result
 
 
 def dense_counts(polynomial: fmpz_poly) -> list[int]:

@@ -9,6 +9,7 @@ from diceexpr_plugins._common.arithmetic import Exact, bits_in, calculate
 from diceexpr_plugins.distribution import prices
 from diceexpr_plugins.distribution.operations import combined, pairs_price, scaled, shifted
 from diceexpr_plugins.distribution.polynomials import (
+    composed,
     dense,
     dense_counts,
     grid,
@@ -183,7 +184,7 @@ def random_copies(table: Table, counts: Table, budget: dx.Budget) -> Table:
         _pay_grid(0, step, length, budget)
         weights = laid_out(counts, fewest, 1)
         outer = [ways * table.total ** (extra - more) for more, ways in enumerate(weights)]
-        polynomial = dense(outer)(dense(laid_out(table, 0, step)))
+        polynomial = composed(outer, dense(laid_out(table, 0, step)))
         varying = on_grid(dense_counts(polynomial), 0, step, counts.total * table.total**extra, 0)
     else:
         prices.foresee(len(counts) * extra * (len(table) - 1) // 2, budget)
