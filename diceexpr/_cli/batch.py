@@ -3,8 +3,6 @@
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from copy import copy
-from dataclasses import replace
 from itertools import chain
 from math import prod
 from typing import BinaryIO
@@ -49,8 +47,7 @@ class Batch:
         limits: Sequence[tuple[str, int]],
         plot: Plot | None = None,
     ) -> None:
-        self.engine = copy(engine_of(ctx))
-        self.engine._limits = replace(self.engine.limits, **dict(limits))
+        self.engine = engine_of(ctx)._with_limits(**dict(limits))
         self.format = output_format
         self.sweeps = dict(sweeps)
         self.plot = plot

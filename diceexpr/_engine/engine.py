@@ -59,10 +59,7 @@ class Engine:
         """
         Limits(**limits)  # Only to refuse a bad value.
         lowered = {name: min(cap, getattr(self._limits, name)) for name, cap in limits.items()}
-        engine = copy(self)
-        engine._limits = replace(self._limits, **lowered)
-        engine._budget = self._budget and Budget(engine._limits, self._budget)
-        return engine
+        return self._with_limits(**lowered)
 
     def parse(self, text: str) -> Expr:
         """Read an expression. Its `notes` say how doubtful spellings were taken."""
@@ -108,6 +105,12 @@ class Engine:
             raise DiceValueError(f"'{name}' is a macro: it is expanded before a plugin runs.")
         kind = PoolFunction if isinstance(entry.item, PoolFunction) else Function
         return kind(name, metered(entry, self.budget))
+
+    def _with_limits(self, **limits: int) -> Self:
+        engine = copy(self)
+        engine._limits = replace(self._limits, **limits)
+        engine._budget = self._budget and Budget(engine._limits, self._budget)
+        return engine
 
     def _with_budget(self, budget: Budget | None) -> Self:
         engine = copy(self)
