@@ -1,7 +1,7 @@
 """From the many spellings of a modifier to its one meaning."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Literal, cast
 
@@ -113,20 +113,29 @@ def successes(source: Source, token: Token, pool: n.Expr) -> n.Expr:
 
 
 def _reroll(source: Source, token: Token, lowest: int, tokens: Sequence[Token]) -> Reroll:
-    word, operator, number, _ = _parts(token)
-    point = operator + (number or integer_text(lowest))
+    word, _, number, _ = _parts(token)
     if word == "r":
-        forever, once = (_respelled(source, tokens, token, w + point) for w in ("rr", "ro"))
+        bare = [each for each in tokens if _parts(each)[0] == "r"]
+        forever, once = (
+            _respelled(source, tokens, {start(each): w + _faces(each, lowest) for each in bare})
+            for w in ("rr", "ro")
+        )
         message = (
             f"'{token}' rerolls for ever in Roll20 and once in Foundry. "
             f"Write {forever} to reroll until clear, or {once} to reroll once."
         )
         raise source.error(AmbiguousError, message, start(token))
     if not number:
-        offer = _respelled(source, tokens, token, word + point)
+        offer = _respelled(source, tokens, {start(token): word + _faces(token, lowest)})
         message = f"Expected the faces to reroll, as in {offer}."
         raise source.error(DiceSyntaxError, message, end(token))
     return Reroll((_point(source, token),), once=word == "ro")
+
+
+def _faces(reroll: Token, lowest: int) -> str:
+    """Return a reroll's compare point as written, or else the lowest face."""
+    _, operator, number, _ = _parts(reroll)
+    return operator + (number or integer_text(lowest))
 
 
 def _explode(source: Source, token: Token, highest: int, tokens: Sequence[Token]) -> Explode:
@@ -163,7 +172,7 @@ def _explosion_or_test(source: Source, token: Token, tokens: Sequence[Token]) ->
     spelling = ("e" if number.startswith("-") else "!") + token[2:]
     message = (
         f"'!={number}' could explode or compare. "
-        f"Write {_respelled(source, tokens, token, spelling)} to explode on {number}"
+        f"Write {_respelled(source, tokens, {at: spelling})} to explode on {number}"
     )
     if token is tokens[-1] and not limit:  # A test cannot have modifiers after it.
         message += f", or {source.rewritten(at, at + 2, ' != ')} to test the total"
@@ -187,7 +196,7 @@ def _point(source: Source, token: Token) -> Point:
 def _after_selection(
     source: Source, token: Token, selection: Token, tokens: Sequence[Token]
 ) -> AmbiguousError:
-    offer = _respelled(source, tokens, token, token)
+    offer = _respelled(source, tokens, {})
     message = (
         f"Tools differ on whether '{token}' applies before or after '{selection}'. "
         f"Write {offer} to apply it first."
@@ -195,11 +204,11 @@ def _after_selection(
     return source.error(AmbiguousError, message, start(token))
 
 
-def _respelled(source: Source, tokens: Sequence[Token], token: Token, spelling: str) -> str:
-    """Offer the text with one modifier replaced, and rerolls and explosions before any keep."""
+def _respelled(source: Source, tokens: Sequence[Token], spellings: Mapping[int, str]) -> str:
+    """Offer the text with the modifiers at some places respelt, and no keep before a reroll."""
     first = next((nth for nth, each in enumerate(tokens) if each.type == "SELECT"), len(tokens))
     later = sorted(tokens[first:], key=lambda each: each.type not in ("REROLL", "EXPLODE"))
-    written = (spelling if t is token else _spelled_out(t) for t in (*tokens[:first], *later))
+    written = (spellings.get(start(t), _spelled_out(t)) for t in (*tokens[:first], *later))
     return source.rewritten(start(tokens[0]), end(tokens[-1]), "".join(written))
 
 

@@ -15,6 +15,7 @@ def refusal(text, kind=dx.DiceError):
     ("typed", "offers"),
     [
         ("2d6r1", ["2d6rr1", "2d6ro1"]),
+        ("4d6r1kh3r2", ["4d6rr1rr2kh3", "4d6ro1ro2kh3"]),
         ("3+2d8r<=2+1", ["3+2d8rr<=2+1", "3+2d8ro<=2+1"]),
         ("5d10>=8", ["count(5d10, >=8)", "5d10 >= 8"]),
         ("1,000+3d6<3", ["1000+count(3d6, <3)", "1000+3d6 < 3"]),
