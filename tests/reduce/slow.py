@@ -4,7 +4,7 @@ from collections import Counter
 from fractions import Fraction
 from functools import cache
 from itertools import accumulate, combinations_with_replacement
-from math import ceil, floor, isqrt
+from math import ceil, floor, isqrt, lcm
 
 import diceexpr as dx
 
@@ -77,11 +77,15 @@ def exact_sums(roll, allowed, rolls):
 
 
 def near_sums(roll, allowed, max_rolls, largest_multiplier):
-    """Yield every sum of fair dice and a whole number whose mean is within a half of the roll's."""
+    """Yield every sum of fair dice and a constant whose mean is within a half of the roll's.
+
+    Constants lie on a grid twice as fine as the roll's totals.
+    """
+    fine = 2 * lcm(*(total.denominator for total in _table(roll).counts))
     mean, half = dx.moments(roll).mean, Fraction(1, 2)
     singles = [(a, k) for k in allowed for a in range(1, largest_multiplier + 1)]
     for rolls in range(max_rolls + 1):
         for dice in combinations_with_replacement(singles, rolls):
             exact = mean - _mean(dice)
-            for constant in range(ceil(exact - half), floor(exact + half) + 1):
-                yield _written(dice, constant)
+            for steps in range(ceil((exact - half) * fine), floor((exact + half) * fine) + 1):
+                yield _written(dice, Fraction(steps, fine))

@@ -40,6 +40,8 @@ def test_reaches_the_known_errors_and_proves_them_best(roll, max_rolls, target):
         ("4d6kh3", 2, (3, 6)),
         ("3d6!limit2", 3, (4, 5)),
         ("8d6/2", 2, (4, 6)),
+        ("12d4/2", 1, (4, 6, 8)),
+        ("6d10/3+0.25", 2, (2, 3)),
         ("5d4*2", 2, (4, 6)),
         ("2d20kh1", 1, (4, 6, 20)),
         ("1d6*1d6", 2, (4, 12)),
@@ -106,6 +108,10 @@ def test_with_no_rolls_the_best_constant_is_proved():
     assert (answer.details["max_error"], answer.details["optimal"]) == (0.5, True)
 
 
+def test_totals_with_many_different_fractions_prove_nothing():
+    assert not best("6d10/13", 1, (2, 3), closest=True).details["optimal"]
+
+
 def test_a_roll_with_no_table_is_refused():
-    with pytest.raises(dx.LimitError):
+    with pytest.raises(dx.LimitError, match="an exact answer"):
         best("1000000000d6", 4, closest=True)

@@ -23,7 +23,7 @@ RECIPES = st.lists(TERMS, max_size=3).map(recipe_of)
 
 def answer_for(problem, recipe, score, nearest):
     exact = problem.exact_constant(recipe)
-    constant = problem.nearest_constant(recipe, low=score.low) if nearest else exact
+    constant = problem.nearest_constant(recipe, score.shift) if nearest else exact
     return expression(Answer(recipe, constant), problem.kinds)
 
 

@@ -72,7 +72,7 @@ class ClosestSearch:
             for recipe in self._shortlist.best(count) or [()]:
                 if recipe not in shown:
                     shown.add(recipe)
-                    yield self._answer(recipe), proved
+                    yield self._answer(recipe), proved and self._problem.tries_all_constants
             count *= 2
 
     def _prove(self, count: int, units: int) -> bool:
@@ -99,7 +99,7 @@ class ClosestSearch:
 
     def _answer(self, recipe: Recipe) -> Answer:
         score = self._shortlist.scores.get(recipe)
-        return Answer(recipe, self._problem.nearest_constant(recipe, low=bool(score and score.low)))
+        return Answer(recipe, self._problem.nearest_constant(recipe, score.shift if score else 0))
 
     def _climb(self, budget: dx.Budget) -> None:
         problem, random = self._problem, self._random

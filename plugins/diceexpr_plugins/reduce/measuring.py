@@ -2,12 +2,12 @@
 
 from bisect import bisect_left, bisect_right
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 from math import fsum, gcd
 from typing import NamedTuple
 
 import diceexpr as dx
-from diceexpr_plugins._common.arithmetic import bits_in, operation_units
+from diceexpr_plugins._common.arithmetic import Exact, bits_in, operation_units
 
 _FRACTION_UNITS = 20  # Finding a fraction in a list is this much slower than finding an int.
 
@@ -27,6 +27,13 @@ class Odds:
         budget.spend(len(self.values) * (1 + row_units * self.value_units))
         self.below = [ways / table.total for ways in accumulate(table.counts.values(), initial=0)]
         """The chance of a total below each value, and then 1."""
+
+    @cached_property
+    def residues(self) -> list[Exact]:
+        """The different fractions that the totals have after the point, in ascending order."""
+        if self.denominator == 1:
+            return [0]
+        return [residue for residue, _ in groupby(sorted(value % 1 for value in self.values))]
 
     @cached_property
     def step(self) -> int:

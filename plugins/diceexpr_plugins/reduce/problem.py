@@ -4,10 +4,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from math import floor, gcd, lcm
+from math import gcd, lcm
 
 import diceexpr as dx
-from diceexpr_plugins._common.arithmetic import bits_in, operation_units
+from diceexpr_plugins._common.arithmetic import Exact, bits_in, operation_units
 from diceexpr_plugins._common.dice_kinds import DiceOption, allowed_sides
 from diceexpr_plugins.reduce.measuring import Odds
 from diceexpr_plugins.reduce.reading import PlainTerm, own_dice, plain_terms, written_rolls
@@ -16,6 +16,7 @@ from diceexpr_plugins.reduce.recipes import Kind, Recipe, Term, mean_of, recipe_
 # Past this, the count of the input's dice is not worth keeping: no search gets that far.
 _FAR_MORE_ROLLS = 1 << 64
 _FRACTION_STEPS_PER_KIND = 8
+_MOST_RESIDUES = 12  # Each is one more constant to score for every recipe.
 
 
 @dataclass(frozen=True)
@@ -89,15 +90,28 @@ class Problem:
         return self.moments.mean - mean_of(recipe, self.kinds)
 
     @cached_property
-    def residue(self) -> Fraction:
-        """What the input's least total has after the point: 0 for any whole roll."""
-        return Fraction(self.odds.table.min % 1 if self.odds else 0)
+    def residues(self) -> tuple[Exact, ...]:
+        """What the input's totals have after the point, if they have few; else the least total's.
 
-    def nearest_constant(self, recipe: Recipe, *, low: bool) -> Fraction:
-        """Return a constant that lands on the input's totals, and within a half of its mean."""
-        exact = self.exact_constant(recipe)
-        nearest = floor(exact - self.residue + Fraction(1, 2)) + self.residue
-        return nearest - 1 if low and nearest - exact == Fraction(1, 2) else nearest
+        A constant that puts an answer's totals between the input's never has a smaller error.
+        """
+        if self.odds is None:
+            return (0,)
+        return tuple(self.odds.residues) if self.tries_all_constants else (self.odds.table.min % 1,)
+
+    @property
+    def tries_all_constants(self) -> bool:
+        return self.odds is not None and len(self.odds.residues) <= _MOST_RESIDUES
+
+    def nearest_constant(self, recipe: Recipe, shift: float) -> Fraction:
+        """Return the constant that lands on the input's totals and moves the mean by `shift`.
+
+        It moves the mean by at most a half, however the float was rounded.
+        """
+        exact, half = self.exact_constant(recipe), Fraction(1, 2)
+        shifts = [half - (half + exact - residue) % 1 for residue in self.residues]
+        shifts += [-half] if half in shifts else []
+        return exact + min(shifts, key=lambda each: abs(each - Fraction(shift)))
 
     def recipe_units(self, recipe: Recipe) -> int:
         """Price the building and sorting of one recipe."""
@@ -113,7 +127,7 @@ def pose(
     input_rolls = written_rolls(expr, engine, cap=max_rolls + _FAR_MORE_ROLLS)
     terms = plain_terms(expr, engine.budget) if input_rolls <= max_rolls else None
     unchanged = terms is not None and {term.die for term in terms} <= set(allowed)
-    odds = Odds(engine.distribution(expr), engine.budget) if closest and not unchanged else None
+    odds = _required_odds(expr, engine) if closest and not unchanged else None
     moments = _moments_beside(odds.table, expr, engine) if odds else engine.moments(expr)
     kinds = [_kind(die, engine) for die in allowed if die.lowest < die.highest]
     # Weights share a denominator, so each can be as long as all the variances together.
@@ -132,6 +146,14 @@ def pose(
         closest=closest,
         required_odds=odds,
     )
+
+
+def _required_odds(expr: dx.Expr, engine: dx.Engine) -> Odds:
+    try:
+        return Odds(engine.distribution(expr), engine.budget)
+    except dx.LimitError as error:
+        cause = "--closest needs the input's table, where an exact answer needs only its moments."
+        raise dx.LimitError(f"{cause} {error.message}") from None
 
 
 def _moments_beside(table: dx.Distribution, expr: dx.Expr, engine: dx.Engine) -> dx.Moments:

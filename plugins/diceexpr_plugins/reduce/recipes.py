@@ -60,10 +60,10 @@ Recipe = tuple[Term, ...]
 
 
 class Score(NamedTuple):
-    """A recipe's error, in floats. `low` picks the lower of two constants that are as near."""
+    """A recipe's error, and how far its best constant puts the mean above the input's."""
 
     error: float
-    low: bool = False
+    shift: float = 0
 
 
 class Answer(NamedTuple):

@@ -9,7 +9,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from math import gcd, isqrt
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +29,7 @@ _RECIPES_AT_ONCE = 256
 _SLACK = 1e-9  # Totals nearer than this, in cells, are taken as one.
 _FINEST = 10**6  # So a cell may be at most this many times the gap between two totals.
 _NOISE = 1e-13
+_Shift = TypeVar("_Shift", float, Floats)
 
 
 class Grid(NamedTuple):
@@ -72,23 +73,23 @@ class Scorer:
                 row[: len(recipe)] = [places.setdefault(term, len(places)) for term in recipe]
             reach = max(_reach(recipe, self._problem.kinds) for recipe in batch)
             grid = grid_for(reach, gcd(*(term.multiplier for term in places)) or 1)
-            errors, lows = self.errors(list(places), rows, grid, budget)
-            yield from zip(batch, map(Score, errors.tolist(), lows.tolist()), strict=True)
+            errors, shifts = self.errors(list(places), rows, grid, budget)
+            yield from zip(batch, map(Score, errors.tolist(), shifts.tolist()), strict=True)
 
     def errors(
         self, terms: Sequence[Term], rows: Rows, grid: Grid, budget: dx.Budget
-    ) -> tuple[Floats, NDArray[np.bool_]]:
-        """Return each row's error, and whether it takes the lower of two constants."""
+    ) -> tuple[Floats, Floats]:
+        """Return each row's error, and how far its best constant moves the mean."""
         problem = self._problem
-        _pay(problem, terms, rows, grid, budget)
+        _pay(problem, terms, rows, grid, len(problem.residues) if self._nearest else 1, budget)
         if not (grid.precise and problem.odds and grid.cell * problem.odds.denominator <= _FINEST):
             self.precise = False
         spectra = spectra_of(terms, problem.kinds, grid.size, grid.cell)
-        errors, lows = np.ones(len(rows)), np.zeros(len(rows), dtype=np.bool_)
+        errors, best_shifts = np.ones(len(rows)), np.zeros(len(rows))
         for (offset, shift), members in self._alignments(terms, rows, grid).items():
-            budget.spend(100 + grid.size // 8)
+            shifts = self._shifts(shift)
+            budget.spend((100 + grid.size // 8) * (len(shifts) + 1) // 2)
             turn = np.exp(-2j * np.pi * np.fft.rfftfreq(grid.size) * (offset + grid.size // 2))
-            shifts = [0.5, -0.5] if abs(abs(shift) - 0.5) < _SLACK else [shift]
             bands = [self._band(grid, each * (1 / grid.cell) - offset, budget) for each in shifts]
             for part in np.array_split(members, 1 + len(members) * grid.size // _CELLS_AT_ONCE):
                 product = spectra[rows[part, 0]]
@@ -96,9 +97,18 @@ class Scorer:
                     product *= spectra[column]
                 curves = np.fft.irfft(product * turn, grid.size).cumsum(axis=1)
                 gaps = [np.maximum(curves - low, high - curves).max(axis=1) for low, high in bands]
-                errors[part] = np.minimum(gaps[0], gaps[-1])
-                lows[part] = gaps[-1] < gaps[0] - _NOISE
-        return errors, lows
+                errors[part] = least = np.min(gaps, axis=0)
+                best_shifts[part] = np.take(shifts, np.argmax(gaps <= least + _NOISE, axis=0))
+        return errors, best_shifts
+
+    def _shifts(self, first: float) -> list[float]:
+        """Return how far each constant moves the mean, least first, given the first residue's."""
+        if not self._nearest:
+            return [0]
+        residues = self._problem.residues
+        shifts = [_wrapped(first + float(residue - residues[0])) for residue in residues]
+        ends = [0.5, -0.5] if any(abs(shift) > 0.5 - _SLACK for shift in shifts) else []
+        return sorted((shift for shift in shifts if abs(shift) <= 0.5 - _SLACK), key=abs) + ends
 
     def _alignments(
         self, terms: Sequence[Term], rows: Rows, grid: Grid
@@ -117,8 +127,8 @@ class Scorer:
             part[:] = past_face % cell / cell, past_face % one / one
         offsets, shifts = (parts[:, 0][rows].sum(axis=1), parts[:, 1][rows].sum(axis=1))
         offsets = (offsets + _SLACK) % 1 - _SLACK if grid.precise else 0 * offsets
-        shifts += float((problem.residue - problem.moments.mean) % 1)
-        shifts = (shifts + 0.5 - _SLACK) % 1 - 0.5 + _SLACK if self._nearest else 0 * shifts
+        shifts += float((problem.residues[0] - problem.moments.mean) % 1)
+        shifts = _wrapped(shifts) if self._nearest else 0 * shifts
         keys = np.rint(offsets * 1e7) * 1e8 + np.rint(shifts * 1e7)
         order = np.argsort(keys, kind="stable")
         groups = np.split(order, np.flatnonzero(np.diff(keys[order])) + 1)
@@ -141,14 +151,19 @@ class Scorer:
         return low, below[np.searchsorted(totals, points + 1 - _SLACK)]
 
 
+def _wrapped(shift: _Shift) -> _Shift:
+    """Add the whole number that brings a shift to within a half of 0."""
+    return (shift + 0.5 - _SLACK) % 1 - 0.5 + _SLACK
+
+
 def _pay(
-    problem: Problem, terms: Sequence[Term], rows: Rows, grid: Grid, budget: dx.Budget
+    problem: Problem, terms: Sequence[Term], rows: Rows, grid: Grid, bands: int, budget: dx.Budget
 ) -> None:
     """Charge for each term's spectrum and each row's FFT, and check the spectra's memory."""
     budget.check_table(len(terms) * grid.size // 32, 0)
     runs = (len(problem.kinds[term.kind].die.runs) for term in terms)
     term_units = sum(12 + grid.size // 64 if n == 1 else n * (40 + grid.size // 16) for n in runs)
-    row_units = len(rows) * grid.size * (24 + rows.shape[1]) // 2800
+    row_units = len(rows) * grid.size * (16 + 8 * bands + rows.shape[1]) // 2800
     budget.spend(200 + term_units * problem.step_units + row_units)
 
 

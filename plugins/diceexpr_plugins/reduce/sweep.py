@@ -47,12 +47,12 @@ def sweep(
     grid = grid_for(reach, 1)
     if not grid.precise:
         raise TooWideError
-    errors, lows = scorer.errors(terms, rows, grid, budget)
+    errors, shifts = scorer.errors(terms, rows, grid, budget)
     last = min(keep, len(rows)) - 1
     kept = np.flatnonzero(errors <= np.partition(errors, last)[last] + _SLACK)
     budget.spend(len(kept) * (10 + rows.shape[1]))
     recipes = (recipe_of(terms[place] for place in row if place >= 0) for row in rows[kept])
-    return dict(zip(recipes, map(Score, errors[kept].tolist(), lows[kept].tolist()), strict=True))
+    return dict(zip(recipes, map(Score, errors[kept].tolist(), shifts[kept].tolist()), strict=True))
 
 
 def _contenders(
