@@ -45,6 +45,6 @@ def _caveats(result: Distribution | Moments) -> Iterator[str]:
         bound = error_bound(result.truncated)
         yield f"An endless tail was cut: no chance is off by more than about {bound:.1e}."
     if not moments.exact:
-        yield "The mean and variance rest on a cut tail, so they are close but not exact."
+        yield "The mean and variance rest on a cut tail, so they leave out the rarest results."
     if not moments.bounds_exact:
         yield "The least and greatest values are outer bounds: the roll may not reach them."
