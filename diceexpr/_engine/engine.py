@@ -6,13 +6,14 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any, Self, cast
 
+from diceexpr._engine.advice import advised
 from diceexpr._engine.budget import Budget
 from diceexpr._engine.guard import blame, guarded, metered
 from diceexpr._engine.options import checked_options
 from diceexpr._engine.preparation import prepared
 from diceexpr._engine.provisions import Function, Macro, PoolFunction
-from diceexpr._engine.registry import Entry, Registry
-from diceexpr._errors import DiceValueError, NoSolution
+from diceexpr._engine.registry import Entry, Registry, loading
+from diceexpr._errors import DiceValueError, LimitError, NoSolution
 from diceexpr._limits import Limits
 from diceexpr._results.candidate import Candidate
 from diceexpr._results.distribution import Distribution
@@ -20,6 +21,8 @@ from diceexpr._results.moments import Moments
 from diceexpr._results.roll import Roll
 from diceexpr._syntax.nodes import Expr
 from diceexpr._syntax.parser import parse
+
+_SHARE_FOR_ADVICE = 30  # An alternative is tried with the work limit divided by this.
 
 
 class Engine:
@@ -71,8 +74,14 @@ class Engine:
         checked = checked_options(evaluator, entry.item._options, options)
         tree = expr if isinstance(expr, Expr) else self.parse(expr)
         call = self._for_call()
-        with guarded(entry):
-            result = entry.item.function(call._prepared(tree), call, **checked)
+        try:
+            with guarded(entry):
+                result = entry.item.function(call._prepared(tree), call, **checked)
+        except LimitError as error:
+            if self._budget:  # A plugin asked, and its user may have no use for the advice.
+                raise
+            trial = self._with_limits(work=self._limits.work // _SHARE_FOR_ADVICE + 1)
+            raise advised(error, evaluator, partial(trial._attempt, tree)) from None
         if isinstance(result, Distribution) and evaluator == "distribution":
             result._expression = tree
             result._true_moments = partial(self._with_budget(None).moments, tree)
@@ -120,6 +129,9 @@ class Engine:
     def _for_call(self) -> Self:
         return self if self._budget else self._with_budget(Budget(self._limits))
 
+    def _attempt(self, tree: Expr, evaluator: str, **options: int) -> None:
+        self._for_call().evaluate(tree, evaluator, **options)
+
     def _prepared(self, tree: Expr) -> Expr:
         return prepared(tree, self._registry, self.budget)
 
@@ -152,6 +164,11 @@ class Engine:
             raise NoSolution(f"{entry.item.name} found no answer.")
 
 
-@cache
 def default_engine() -> Engine:
+    # One made for a plugin that is being loaded lacks the other plugins, so it is not kept.
+    return Engine() if loading.get() else _shared_engine()
+
+
+@cache
+def _shared_engine() -> Engine:
     return Engine()

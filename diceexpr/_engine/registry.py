@@ -5,6 +5,7 @@ import os
 import traceback
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -28,6 +29,9 @@ RESERVED_NAMES: dict[Kind, tuple[str, ...]] = {
 _HOOKS = {f"diceexpr_{kind}s": kind for kind in KINDS}
 _CALLER_OF_ENGINE = 3
 _LOADERS = ("diceexpr", "importlib", "pluggy")
+
+loading = ContextVar("loading", default=False)
+"""True while a plugin is imported or its hooks run. An engine made then must not load it again."""
 
 
 @dataclass
@@ -58,12 +62,14 @@ class Registry:
 
     def __init__(self, objects: Iterable[object], *, installed: bool) -> None:
         self.entries: dict[Kind, dict[str, Entry]] = {kind: {} for kind in KINDS}
+        installed = installed and not loading.get()
         found = [plugin for plugin in _discovered() if installed or plugin.built_in]
         # The first to ask gets a name, so built-ins go last; theirs are safe in RESERVED_NAMES.
         found.sort(key=lambda plugin: (plugin.built_in, plugin.name, plugin.distribution or ""))
         self.plugins: list[Plugin] = []
         loaded: list[object] = []
         for plugin in [*map(_given, objects), *found]:
+            token = loading.set(True)
             try:
                 module = plugin.load()
                 # An author's tests pass their plugin in, and often have it installed as well.
@@ -75,6 +81,8 @@ class Registry:
                 plugin.failure = describe(error) + _place(error)
                 message = f"The plugin '{printable(plugin.name)}' was left out. {plugin.failure}"
                 warnings.warn(message, PluginWarning, stacklevel=_CALLER_OF_ENGINE)
+            finally:
+                loading.reset(token)
             self.plugins.append(plugin)
 
     def find(self, kind: Kind, name: str) -> Entry:
@@ -97,7 +105,10 @@ class Registry:
             elif not plugin.built_in:
                 raise DiceValueError(f"The {kind} '{name}' is taken by '{holder.plugin.name}'.")
         if not offered and not plugin.built_in:
-            raise DiceValueError("It registers nothing. Does each hook have @diceexpr.hookimpl?")
+            raise DiceValueError(
+                "It registers nothing. Does each hook have @diceexpr.hookimpl, and come before "
+                "any dice that the module evaluates at import?"
+            )
         for (kind, name), offer in offered.items():
             self.entries[kind][name] = Entry(offer, plugin)
         plugin.provides = list(offered)

@@ -166,3 +166,19 @@ def test_ctrl_c_is_no_plugins_fault(engine_with):
 
     with pytest.raises(KeyboardInterrupt):
         engine_with(dx.Evaluator("slow", interrupted)).evaluate("1", "slow")
+
+
+def test_a_plugin_may_evaluate_while_it_loads(install):
+    install("a_broken", "raise ValueError")
+    install(
+        "eager",
+        "TOP = dx.distribution('2d6').max\n"
+        "@dx.hookimpl\n"
+        "def diceexpr_functions():\n"
+        "    mean = dx.Engine().moments('2d6').mean\n"
+        "    return [dx.Function('shift', lambda n: n + TOP + mean)]\n",
+    )
+    with pytest.warns(dx.PluginWarning, match="'a_broken' was left out") as warned:
+        engine = dx.Engine()
+    assert len(warned) == 1
+    assert engine.roll("shift(100)").total == 119

@@ -171,3 +171,30 @@ def test_random_tables_lie_within_the_bounds_and_near_the_mean(expr):
 )
 def test_a_value_that_no_explosion_can_change_is_exact(text, value):
     assert dx.moments(text) == dx.Moments(value, 0, value, value, exact=True, bounds_exact=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "same"),
+    [
+        ("2d6!!kh2", "2d6!"),
+        ("1d8!!kh3min1", "1d8!!min1"),
+        ("4000000000d6dl0", "4000000000d6"),
+        ("ceil(3d6!+1)", "3d6!+1"),
+        ("1d4000000000 > 1000000000", "1d4 > 1"),
+    ],
+)
+def test_a_step_that_needs_no_table_keeps_the_closed_form(text, same):
+    assert dx.moments(text) == dx.moments(same)
+
+
+@pytest.mark.parametrize(
+    ("text", "least", "greatest"),
+    [
+        ("let x = 1d6! in x given x < 4", 1, 3),
+        ("let x = 1d6! in 2*x given x > 6 and x <= 9.5", 14, 18),
+        ("let x = 1d6!/2 in x given x <= 4.5", Fraction(1, 2), Fraction(9, 2)),
+    ],
+)
+def test_a_given_that_bounds_a_name_gives_true_ends(text, least, greatest):
+    moments = dx.moments(text)
+    assert (moments.min, moments.max, moments.bounds_exact) == (least, greatest, True)

@@ -134,6 +134,26 @@ def test_a_table_past_the_limits_points_to_moments_which_answers(text, dice, sid
 
 
 @pytest.mark.parametrize(
+    ("text", "evaluator", "offered"),
+    [
+        ("20000d6", "distribution", ["moments"]),
+        ("20000d6", "roll", ["moments"]),
+        ("3d9000000kh2", "distribution", ["roll"]),
+        ("3d9000000kh2", "moments", ["roll"]),
+        ("9000000d6kh3", "distribution", []),
+        ("9000000d6kh3", "moments", []),
+        ("9000000d6kh3", "roll", []),
+    ],
+)
+def test_a_refusal_offers_only_a_way_that_works(text, evaluator, offered):
+    with pytest.raises(dx.LimitError) as refusal:
+        STRICT.evaluate(text, evaluator)
+    phrases = {"moments": "--with moments", "roll": "roll it"}
+    assert [way for way, words in phrases.items() if words in refusal.value.message] == offered
+    assert all(STRICT.evaluate(text, way) for way in offered)
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "+".join(f"1d8*{8**place}" for place in range(14)),

@@ -23,7 +23,6 @@ OPERATIONS: dict[str, Callable[[Exact, Exact], Exact]] = {
     "//": operator.floordiv,
     "%": operator.mod,
 }
-TRY_MOMENTS = " Or roll it, or try --with moments for the mean, variance and range."
 _SMALL = 1 << 60
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 import diceexpr as dx
-from diceexpr_plugins._common.arithmetic import TRY_MOMENTS, Exact, as_count, bits_in, zero_divisor
+from diceexpr_plugins._common.arithmetic import Exact, as_count, bits_in, zero_divisor
 from diceexpr_plugins._common.chains import selections
 from diceexpr_plugins._common.lets import untangled
 from diceexpr_plugins._common.uses import argument, survey
@@ -33,14 +33,11 @@ def tabulate(tree: dx.Expr, engine: dx.Engine) -> dx.Distribution:
     budget = engine.budget
     tree = untangled(tree, budget)
     tolerance = _LARGEST_CUT / 10
-    try:
-        # Many explosions, or a `given`, can magnify the cut. Then cut later and start again.
-        while (table := _Evaluator(tree, engine, tolerance).table(tree, {})).cut >= _LARGEST_CUT:
-            tolerance *= Fraction(1, 1 << (10 * table.cut // _LARGEST_CUT).bit_length())
-        budget.check_table(len(table), max(table.bits, table.value_bits))
-        ops.pay_summary(table, budget)
-    except dx.LimitError as error:
-        raise dx.LimitError(error.message + TRY_MOMENTS) from None
+    # Many explosions, or a `given`, can magnify the cut. Then cut later and start again.
+    while (table := _Evaluator(tree, engine, tolerance).table(tree, {})).cut >= _LARGEST_CUT:
+        tolerance *= Fraction(1, 1 << (10 * table.cut // _LARGEST_CUT).bit_length())
+    budget.check_table(len(table), max(table.bits, table.value_bits))
+    ops.pay_summary(table, budget)
     return dx.Distribution(dict(table), truncated=table.cut)
 
 

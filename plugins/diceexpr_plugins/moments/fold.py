@@ -10,19 +10,19 @@ from operator import add, mul
 
 import diceexpr as dx
 from diceexpr_plugins._common.arithmetic import (
-    TRY_MOMENTS,
     Exact,
     as_count,
     operation_units,
     simplest,
     zero_divisor,
 )
-from diceexpr_plugins._common.chains import Chain, one_die, selections
+from diceexpr_plugins._common.chains import Chain, one_die, selections, window
+from diceexpr_plugins._common.faces import Faces
 from diceexpr_plugins._common.lets import untangled
 from diceexpr_plugins._common.uses import survey
 from diceexpr_plugins.moments.dice import as_successes, die_figures
 from diceexpr_plugins.moments.figures import Figures, mixture
-from diceexpr_plugins.moments.outer import OuterBounds, is_endless
+from diceexpr_plugins.moments.outer import OuterBounds, is_endless, is_whole
 from diceexpr_plugins.moments.ranges import End, Range
 
 _UNITS_PER_NODE = 30
@@ -62,6 +62,15 @@ class _Fold:
                 return self._product(node)
             case dx.Dice(count, _, modifiers) if not selections(modifiers):
                 return self._copies(count, lambda: self._one_die(node))
+            case dx.Dice(dx.Number(int(size)), _, modifiers) if _keeps_all(node, size):
+                unselected = tuple(m for m in modifiers if not isinstance(m, dx.Select))
+                return self.of(replace(node, modifiers=unselected))
+            case dx.Compare(dx.Dice(dx.Number(1)) as die, symbol, dx.Number() as bound) if (
+                _is_countable(die) and isinstance(one_die(die, self._budget), Faces)
+            ):
+                return self.of(dx.Count(die, symbol, bound))
+            case dx.Call("floor" | "ceil" | "round", (operand,)) if is_whole(operand):
+                return self.of(operand)
             case dx.Repeat(count, body, ()):
                 return self._copies(count, lambda: self.of(body))
             case dx.Repeat(count, _, modifiers) if not selections(modifiers):
@@ -212,8 +221,7 @@ class _Fold:
         try:
             return self._engine.distribution(node)
         except dx.LimitError as error:
-            reason = error.message.removesuffix(TRY_MOMENTS)
-            message = f"This has no formula, so it needs a table. {reason} Or just roll it."
+            message = f"diceexpr knows no formula for this, so it needs a table. {error.message}"
             raise dx.LimitError(message, at=node) from None
 
     def _tabled(self, node: dx.Expr) -> Figures:
@@ -236,3 +244,8 @@ def _is_countable(pool: dx.Expr) -> bool:
         case dx.Repeat(modifiers=()) | dx.Pool(modifiers=()) | dx.Label():
             return True
     return False
+
+
+def _keeps_all(dice: dx.Dice, size: int) -> bool:
+    grows = any(isinstance(m, dx.Explode) and not m.compound for m in dice.modifiers)
+    return not grows and window(size, selections(dice.modifiers)) == range(size)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from math import floor
+from math import ceil, floor
 
 import diceexpr as dx
 from diceexpr_plugins._common.arithmetic import COMPARISONS, bits_in
@@ -100,9 +100,28 @@ class OuterBounds:
         for name, value in let.bindings:
             self._values[name] = value
             self._ranges[name] = self.of(value).loosened
+        if let.given is not None:
+            self._narrow(let.given, {name: is_whole(value) for name, value in let.bindings})
+
+    def _narrow(self, condition: dx.Expr, whole: dict[str, bool]) -> None:
+        """Tighten the ranges of a `let`'s own names by what its `given` says of each alone."""
+        match condition:
+            case dx.Logic("and", operands):
+                for operand in operands:
+                    self._narrow(operand, whole)
+            case dx.Compare(dx.Name(name), symbol, dx.Number(bound)) if name in whole:
+                low, high = self._ranges[name].low.value, self._ranges[name].high.value
+                if symbol in ("<", "<=", "=="):
+                    below = ceil(bound) - 1 if symbol == "<" else floor(bound)
+                    high = min(high, below if whole[name] else bound)
+                if symbol in (">", ">=", "=="):
+                    above = floor(bound) + 1 if symbol == ">" else ceil(bound)
+                    low = max(low, above if whole[name] else bound)
+                if low <= high:  # Otherwise this is in a branch that is never reached.
+                    self._ranges[name] = Range.of(low, high, true=False)
 
     def _product(self, node: dx.Product) -> Range:
-        result, whole = self.of(node.factors[0]), _is_whole(node)
+        result, whole = self.of(node.factors[0]), is_whole(node)
         for symbol, factor in zip(node.operators, node.factors[1:], strict=True):
             operand = self.of(factor)
             if symbol == "*":
@@ -183,7 +202,7 @@ class OuterBounds:
         return [shape for n in chains for shape in chain_shapes(die, n, depth, self._budget)]
 
 
-def _is_whole(tree: dx.Expr) -> bool:
+def is_whole(tree: dx.Expr) -> bool:
     """Say whether nothing in a tree could make a fraction."""
     for node in tree.walk():
         match node:
