@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import diceexpr as dx
 from diceexpr_plugins._common.arithmetic import Exact
+from diceexpr_plugins._common.chains import clamped
 from diceexpr_plugins.roll.costs import comparison_units, sorting_units
 from diceexpr_plugins.roll.faces import Faces, Trigger
 from diceexpr_plugins.roll.patience import Patience
@@ -154,8 +155,7 @@ def modified(
 
 
 def _clamped(member: Member, clamp: dx.Clamp) -> Member:
-    within = max if clamp.bound == "min" else min
-    return Member(within(member.value, clamp.value), member.faces)
+    return Member(clamped(member.value, [clamp]), member.faces)
 
 
 def _to_drop(members: list[Member], select: dx.Select) -> set[int]:
