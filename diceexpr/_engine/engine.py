@@ -84,7 +84,7 @@ class Engine:
             raise advised(error, evaluator, partial(trial._attempt, tree)) from None
         if isinstance(result, Distribution) and evaluator == "distribution":
             result._expression = tree
-            result._true_moments = partial(self._with_budget(None).moments, tree)
+            result._true_moments = partial(self._with_budget(None)._attempt, tree, "moments")
         return result
 
     def distribution(self, expr: Expr | str) -> Distribution:
@@ -129,8 +129,9 @@ class Engine:
     def _for_call(self) -> Self:
         return self if self._budget else self._with_budget(Budget(self._limits))
 
-    def _attempt(self, tree: Expr, evaluator: str, **options: int) -> None:
-        self._for_call().evaluate(tree, evaluator, **options)
+    def _attempt(self, tree: Expr, evaluator: str, **options: int) -> Any:
+        """Evaluate as a plugin would, so that a refusal spends nothing on finding advice."""
+        return self._for_call().evaluate(tree, evaluator, **options)
 
     def _prepared(self, tree: Expr) -> Expr:
         return prepared(tree, self._registry, self.budget)
