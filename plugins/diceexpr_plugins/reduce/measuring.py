@@ -33,6 +33,7 @@ class Odds:
         """The different fractions that the totals have after the point, in ascending order."""
         if self.denominator == 1:
             return [0]
+        # Not a set: fractions can be chosen to share a hash.
         return [residue for residue, _ in groupby(sorted(value % 1 for value in self.values))]
 
     @cached_property
