@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 import diceexpr as dx
 import oracle
-from diceexpr_plugins._tables import highest, sums
-from diceexpr_plugins._tables.ranks import face, score_of_ranks
-from diceexpr_plugins._tables.ranks_by_face import Window, ranks_by_face
-from diceexpr_plugins._tables.table import Table
+from diceexpr_plugins._exact.algebra import highest, sums
+from diceexpr_plugins._exact.algebra.ranks import face, score_of_ranks
+from diceexpr_plugins._exact.algebra.ranks_by_face import Window, ranks_by_face
+from diceexpr_plugins._exact.algebra.table import Table
 
 NEAR = st.integers(-3, 6)
 VALUES = NEAR | st.sampled_from(

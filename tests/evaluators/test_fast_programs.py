@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 
 import diceexpr as dx
 from agreement import agrees_with_oracle
+from diceexpr_plugins._exact.algebra.largest_set import largest_set_of
+from diceexpr_plugins._exact.algebra.ranks import by_listing
+from diceexpr_plugins._exact.algebra.ranks_by_face import Window
+from diceexpr_plugins._exact.algebra.table import Table
 from diceexpr_plugins._tables.absorbing_chain import components
-from diceexpr_plugins._tables.largest_set import largest_set_of
 from diceexpr_plugins._tables.least_work import least_work
-from diceexpr_plugins._tables.ranks import by_listing
-from diceexpr_plugins._tables.ranks_by_face import Window
-from diceexpr_plugins._tables.table import Table
 from diceexpr_plugins.moments.ranked import sums_without_ends
 
 STRICT = dx.Engine(limits=dx.Limits.strict(), installed=False)

@@ -8,15 +8,15 @@ from typing import cast
 
 import diceexpr as dx
 from diceexpr.helpers import Exact
+from diceexpr_plugins._exact.algebra.prices import with_forecast
+from diceexpr_plugins._exact.algebra.sums import multisets_bound
+from diceexpr_plugins._exact.algebra.table import Table
+from diceexpr_plugins._exact.algebra.tally import Mixture
 from diceexpr_plugins._rules.nodes import NumberNode
 from diceexpr_plugins._tables.cases import Cases, Evaluating, Row, Rows
 from diceexpr_plugins._tables.formulas import Run, Scope, Value
 from diceexpr_plugins._tables.pools import RandomPool, Reading
-from diceexpr_plugins._tables.prices import with_forecast
 from diceexpr_plugins._tables.selected import every_roll, faces_of
-from diceexpr_plugins._tables.sums import multisets_bound
-from diceexpr_plugins._tables.table import Table
-from diceexpr_plugins._tables.tally import Mixture
 from diceexpr_plugins._tables.uses import argument, arguments
 
 Bindings = Sequence[tuple[str, dx.Expr]]

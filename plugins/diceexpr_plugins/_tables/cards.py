@@ -6,14 +6,14 @@ from math import comb
 
 import diceexpr as dx
 from diceexpr.helpers import Exact
+from diceexpr_plugins._exact.algebra import prices
+from diceexpr_plugins._exact.algebra.ranks import scored
+from diceexpr_plugins._exact.algebra.ranks_by_face import Score
+from diceexpr_plugins._exact.algebra.table import Deck, Table
 from diceexpr_plugins._rules.cards import not_in_deck, too_few_cards
-from diceexpr_plugins._tables import prices
 from diceexpr_plugins._tables.pools import DiceSets, Either, Layout, Layouts, RandomPool, Reading
 from diceexpr_plugins._tables.questions import read_by_folds
-from diceexpr_plugins._tables.ranks import scored
-from diceexpr_plugins._tables.ranks_by_face import Score
 from diceexpr_plugins._tables.selected import Known, every_roll, listed_sets
-from diceexpr_plugins._tables.table import Deck, Table
 
 
 class Cards(RandomPool):

@@ -6,12 +6,12 @@ from typing import NamedTuple, Protocol
 
 import diceexpr as dx
 from diceexpr.helpers import Exact
-from diceexpr_plugins._tables import prices
+from diceexpr_plugins._exact.algebra import prices
+from diceexpr_plugins._exact.algebra.operations import truth
+from diceexpr_plugins._exact.algebra.table import Table
+from diceexpr_plugins._exact.algebra.tally import Mixture, Tally
 from diceexpr_plugins._tables.formulas import Formula, Formulas, Scope, Value
-from diceexpr_plugins._tables.operations import truth
 from diceexpr_plugins._tables.pools import RandomPool
-from diceexpr_plugins._tables.table import Table
-from diceexpr_plugins._tables.tally import Mixture, Tally
 from diceexpr_plugins._tables.uses import Survey
 from diceexpr_plugins._tables.words import Codes
 

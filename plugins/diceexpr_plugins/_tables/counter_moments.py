@@ -7,13 +7,13 @@ from typing import cast
 
 import diceexpr as dx
 from diceexpr.helpers import Exact, simplest
-from diceexpr_plugins._tables import prices
+from diceexpr_plugins._exact.algebra import prices
+from diceexpr_plugins._exact.algebra.table import Table
 from diceexpr_plugins._tables.absorbing_chain import Rational
 from diceexpr_plugins._tables.cases import Evaluating
 from diceexpr_plugins._tables.loop_states import LoopStates, State, first_cases
 from diceexpr_plugins._tables.loops import inflow
 from diceexpr_plugins._tables.steps import coefficient, counters
-from diceexpr_plugins._tables.table import Table
 
 _Edges = list[list[tuple[Exact, int, int]]]
 """For each state, its moves: what the result gains, the next state, and the ways."""

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 import diceexpr as dx
+from diceexpr_plugins._exact.algebra import prices
+from diceexpr_plugins._exact.algebra.explosions import Explosion
+from diceexpr_plugins._exact.algebra.table import Table
 from diceexpr_plugins._rules.chains import Chain, clamped, one_die, selections
 from diceexpr_plugins._rules.faces import Faces, Run, adjusted
-from diceexpr_plugins._tables import prices
-from diceexpr_plugins._tables.explosions import Explosion
 from diceexpr_plugins._tables.pools import Chains, Copies, RandomPool
 from diceexpr_plugins._tables.selected import Selected
-from diceexpr_plugins._tables.table import Table
 
 
 def dice_pool(dice: dx.Dice, count: Table, tolerance: Fraction, budget: dx.Budget) -> RandomPool:

@@ -8,14 +8,18 @@ from typing import assert_never, cast
 
 import diceexpr as dx
 from diceexpr.helpers import Exact, bits_in
+from diceexpr_plugins._exact.algebra import operations as ops
+from diceexpr_plugins._exact.algebra import prices
+from diceexpr_plugins._exact.algebra.ranks import face
+from diceexpr_plugins._exact.algebra.sums import added
+from diceexpr_plugins._exact.algebra.table import Table, mix
+from diceexpr_plugins._exact.algebra.tally import HASH_BITS, Tally
 from diceexpr_plugins._rules.arithmetic import as_count, zero_divisor
 from diceexpr_plugins._rules.cards import deck_of
 from diceexpr_plugins._rules.chains import selections
 from diceexpr_plugins._rules.faces import Faces
 from diceexpr_plugins._rules.nodes import NumberNode, known
 from diceexpr_plugins._rules.once import once_per_tree
-from diceexpr_plugins._tables import operations as ops
-from diceexpr_plugins._tables import prices
 from diceexpr_plugins._tables.accumulate_sums import accumulate_sums
 from diceexpr_plugins._tables.bindings import Inputs, let_cases
 from diceexpr_plugins._tables.cases import Cases
@@ -24,12 +28,8 @@ from diceexpr_plugins._tables.folds import SET_FOLDS
 from diceexpr_plugins._tables.formulas import Formulas, Scope
 from diceexpr_plugins._tables.least_work import least_work
 from diceexpr_plugins._tables.pools import Copies, Either, RandomPool, Reading
-from diceexpr_plugins._tables.ranks import face
 from diceexpr_plugins._tables.selected import Known, every_roll
 from diceexpr_plugins._tables.simplify import simplified
-from diceexpr_plugins._tables.sums import added
-from diceexpr_plugins._tables.table import Table, mix
-from diceexpr_plugins._tables.tally import HASH_BITS, Tally
 from diceexpr_plugins._tables.uses import Survey, argument
 from diceexpr_plugins._tables.words import Codes
 

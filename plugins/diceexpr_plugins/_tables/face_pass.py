@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 
 import diceexpr as dx
 from diceexpr.helpers import Exact
-from diceexpr_plugins._tables import prices
+from diceexpr_plugins._exact.algebra import prices
+from diceexpr_plugins._exact.algebra.recurrences import binomial_terms
+from diceexpr_plugins._exact.algebra.table import Deck, in_whole_weights
+from diceexpr_plugins._exact.algebra.tally import Mixture
 from diceexpr_plugins._tables.pools import Layout, Layouts
-from diceexpr_plugins._tables.recurrences import binomial_terms
-from diceexpr_plugins._tables.table import Deck, in_whole_weights
-from diceexpr_plugins._tables.tally import Mixture
 
 _Counts = tuple[int, ...]
 _Held = dict[int, Exact]

@@ -6,12 +6,12 @@ from typing import NamedTuple, cast
 
 import diceexpr as dx
 from diceexpr.helpers import Exact
+from diceexpr_plugins._exact.algebra.ranks import face
 from diceexpr_plugins._rules.arithmetic import COMPARISONS, as_rank, calculate, zero_divisor
 from diceexpr_plugins._rules.chains import clamped, selections
 from diceexpr_plugins._rules.nodes import ArithmeticNode
 from diceexpr_plugins._tables.folds import SET_FOLDS, Fold
 from diceexpr_plugins._tables.pools import Reading
-from diceexpr_plugins._tables.ranks import face
 from diceexpr_plugins._tables.selected import Known
 from diceexpr_plugins._tables.uses import Survey, argument, arguments
 from diceexpr_plugins._tables.words import Codes

@@ -7,9 +7,12 @@ from math import prod
 
 import diceexpr as dx
 from diceexpr.helpers import Exact
+from diceexpr_plugins._exact.algebra import prices
+from diceexpr_plugins._exact.algebra.dropping import Stretch, dropped_ends, stretches, without_ends
+from diceexpr_plugins._exact.algebra.ranks_by_face import Score
+from diceexpr_plugins._exact.algebra.sums import added
+from diceexpr_plugins._exact.algebra.table import Table
 from diceexpr_plugins._rules.chains import dice_in
-from diceexpr_plugins._tables import prices
-from diceexpr_plugins._tables.dropping import Stretch, dropped_ends, stretches, without_ends
 from diceexpr_plugins._tables.pools import (
     UNITS_PER_SET,
     Chains,
@@ -20,10 +23,7 @@ from diceexpr_plugins._tables.pools import (
     RandomPool,
     Reading,
 )
-from diceexpr_plugins._tables.ranks_by_face import Score
 from diceexpr_plugins._tables.selected import faces_of
-from diceexpr_plugins._tables.sums import added
-from diceexpr_plugins._tables.table import Table
 
 _WIDEST_TO_DROP = 200
 

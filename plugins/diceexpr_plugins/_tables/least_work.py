@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import diceexpr as dx
+from diceexpr_plugins._exact.algebra import prices
 from diceexpr_plugins._rules.nodes import with_roles
-from diceexpr_plugins._tables import prices
 
 _PAIRS_PER_VALUE = 16  # Two runs have a different product, or quotient, for one pair in so many.
 _FEWEST_DIVISORS = 64  # Quotients by so many neighbours share no grid that a sum could use.

@@ -6,15 +6,15 @@ from typing import NamedTuple, cast
 
 import diceexpr as dx
 from diceexpr.helpers import Exact, abridged, bits_in, exact_text
-from diceexpr_plugins._tables import prices
+from diceexpr_plugins._exact.algebra import prices
+from diceexpr_plugins._exact.algebra.operations import truth
+from diceexpr_plugins._exact.algebra.tally import Tally
 from diceexpr_plugins._tables.absorbing_chain import Rational, components, settle
 from diceexpr_plugins._tables.bindings import bind
 from diceexpr_plugins._tables.cases import Cases, Evaluating
 from diceexpr_plugins._tables.formulas import Scope
-from diceexpr_plugins._tables.operations import truth
 from diceexpr_plugins._tables.simplify import as_written
 from diceexpr_plugins._tables.steps import Step
-from diceexpr_plugins._tables.tally import Tally
 
 State = tuple[Exact, ...]
 

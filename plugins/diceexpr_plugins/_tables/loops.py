@@ -10,17 +10,17 @@ from typing import cast
 
 import diceexpr as dx
 from diceexpr.helpers import Exact, bits_in
-from diceexpr_plugins._tables import prices
+from diceexpr_plugins._exact.algebra import prices
+from diceexpr_plugins._exact.algebra.operations import shifted
+from diceexpr_plugins._exact.algebra.sums import random_copies
+from diceexpr_plugins._exact.algebra.table import Table, rounded_up
+from diceexpr_plugins._exact.algebra.tally import Mixture
 from diceexpr_plugins._tables.absorbing_chain import Rational
 from diceexpr_plugins._tables.cases import Cases, Evaluating, Row, Rows
 from diceexpr_plugins._tables.face_pass import Machine, face_pass
 from diceexpr_plugins._tables.formulas import Scope
 from diceexpr_plugins._tables.loop_states import LoopStates, State, first_cases, stopping_ways
-from diceexpr_plugins._tables.operations import shifted
 from diceexpr_plugins._tables.steps import Step, counters
-from diceexpr_plugins._tables.sums import random_copies
-from diceexpr_plugins._tables.table import Table, rounded_up
-from diceexpr_plugins._tables.tally import Mixture
 
 _Spread = dict[State, dict[int, int]]
 """For each value of the counters, the ways to be in each state."""

@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import diceexpr as dx
 from diceexpr.helpers import Exact, bits_in
+from diceexpr_plugins._exact.algebra import prices
+from diceexpr_plugins._exact.algebra.explosions import Explosion
+from diceexpr_plugins._exact.algebra.highest import Kinds
+from diceexpr_plugins._exact.algebra.ranks import joint, score_of_ranks, scored
+from diceexpr_plugins._exact.algebra.ranks_by_face import Score, Window
+from diceexpr_plugins._exact.algebra.sums import added, random_copies
+from diceexpr_plugins._exact.algebra.table import Table, chances, in_whole_weights, mix
 from diceexpr_plugins._rules.chains import window
-from diceexpr_plugins._tables import prices
-from diceexpr_plugins._tables.explosions import Explosion
-from diceexpr_plugins._tables.highest import Kinds
-from diceexpr_plugins._tables.ranks import joint, score_of_ranks, scored
-from diceexpr_plugins._tables.ranks_by_face import Score, Window
-from diceexpr_plugins._tables.sums import added, random_copies
-from diceexpr_plugins._tables.table import Table, chances, in_whole_weights, mix
 
 DiceSet = Counter[Table]
 """Independent dice: how many have each table."""

@@ -9,16 +9,16 @@ from math import lcm
 
 import diceexpr as dx
 from diceexpr.helpers import Exact, simplest
+from diceexpr_plugins._exact.algebra import prices
+from diceexpr_plugins._exact.algebra.largest_set import largest_set_of
+from diceexpr_plugins._exact.algebra.ranks_by_face import Score
+from diceexpr_plugins._exact.algebra.table import Table, in_whole_weights, mix
+from diceexpr_plugins._exact.algebra.tally import Mixture
 from diceexpr_plugins._rules.chains import dice_in, window
-from diceexpr_plugins._tables import prices
 from diceexpr_plugins._tables.face_pass import Machine, face_pass
 from diceexpr_plugins._tables.folds import LARGEST_SET, Fold
-from diceexpr_plugins._tables.largest_set import largest_set_of
 from diceexpr_plugins._tables.pools import Copies, RandomPool, Reading
-from diceexpr_plugins._tables.ranks_by_face import Score
 from diceexpr_plugins._tables.selected import faces_of
-from diceexpr_plugins._tables.table import Table, in_whole_weights, mix
-from diceexpr_plugins._tables.tally import Mixture
 
 _FEWEST_BY_SERIES = 12  # For fewer dice, a pass over the faces is quicker than loading FLINT.
 

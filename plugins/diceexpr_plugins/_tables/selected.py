@@ -6,12 +6,12 @@ from fractions import Fraction
 
 import diceexpr as dx
 from diceexpr.helpers import Exact, simplest
+from diceexpr_plugins._exact.algebra import prices
+from diceexpr_plugins._exact.algebra.ranks import face
+from diceexpr_plugins._exact.algebra.ranks_by_face import Score
+from diceexpr_plugins._exact.algebra.table import Table
 from diceexpr_plugins._rules.chains import dice_in, window
-from diceexpr_plugins._tables import prices
 from diceexpr_plugins._tables.pools import DiceSet, DiceSets, Layouts, RandomPool, Reading
-from diceexpr_plugins._tables.ranks import face
-from diceexpr_plugins._tables.ranks_by_face import Score
-from diceexpr_plugins._tables.table import Table
 
 
 class Selected(RandomPool):

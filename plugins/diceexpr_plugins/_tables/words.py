@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 
 import diceexpr as dx
 from diceexpr.helpers import Exact
+from diceexpr_plugins._exact.algebra.table import Table
 from diceexpr_plugins._rules.nodes import PassingNode, with_roles
 from diceexpr_plugins._rules.words import symbol_score
-from diceexpr_plugins._tables.table import Table
 
 _MOST_NAMED = 20  # More words than this tell most faces apart.
 

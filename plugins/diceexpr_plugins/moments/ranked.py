@@ -7,12 +7,12 @@ from math import comb
 from typing import Literal
 
 import diceexpr as dx
+from diceexpr_plugins._exact.algebra import prices
+from diceexpr_plugins._exact.algebra.dropping import stretches
+from diceexpr_plugins._exact.algebra.table import Table
 from diceexpr_plugins._rules.arithmetic import operation_units
 from diceexpr_plugins._rules.chains import adds_dice, dice_in, one_die, selections, window
 from diceexpr_plugins._rules.faces import Faces
-from diceexpr_plugins._tables import prices
-from diceexpr_plugins._tables.dropping import stretches
-from diceexpr_plugins._tables.table import Table
 from diceexpr_plugins.moments.figures import Figures
 from diceexpr_plugins.moments.intervals import Interval
 

@@ -8,7 +8,7 @@ from itertools import combinations
 from math import gcd
 
 import diceexpr as dx
-from diceexpr_plugins._tables.prices import require
+from diceexpr_plugins._exact.algebra.prices import require
 from diceexpr_plugins.range_fit.congruences import solve
 
 _Polynomial = dict[int, int]  # Sparse, since a die can have a trillion sides.

@@ -9,7 +9,7 @@ from random import Random
 from typing import NamedTuple
 
 import diceexpr as dx
-from diceexpr_plugins._tables.prices import require
+from diceexpr_plugins._exact.algebra.prices import require
 from diceexpr_plugins.reduce.problem import Problem
 from diceexpr_plugins.reduce.recipes import Recipe, recipe_of, rolls_in, scaled, weight_of
 from diceexpr_plugins.reduce.sampling import draw_exact, split

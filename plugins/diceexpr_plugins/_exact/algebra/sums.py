@@ -6,10 +6,10 @@ from math import comb
 
 import diceexpr as dx
 from diceexpr.helpers import Exact, bits_in
+from diceexpr_plugins._exact.algebra import convolutions, prices
+from diceexpr_plugins._exact.algebra.operations import combined, pairs_price, scaled, shifted
+from diceexpr_plugins._exact.algebra.table import Table, common_step, mix
 from diceexpr_plugins._rules.arithmetic import calculate
-from diceexpr_plugins._tables import convolutions, prices
-from diceexpr_plugins._tables.operations import combined, pairs_price, scaled, shifted
-from diceexpr_plugins._tables.table import Table, common_step, mix
 
 # Work too small to be worth loading FLINT for.
 _TRIFLE = 150

@@ -6,18 +6,18 @@ from math import inf
 
 import diceexpr as dx
 from diceexpr.helpers import Exact
-from diceexpr_plugins._rules.chains import dice_in
-from diceexpr_plugins._tables import prices
-from diceexpr_plugins._tables.highest import (
+from diceexpr_plugins._exact.algebra import prices
+from diceexpr_plugins._exact.algebra.highest import (
     Kinds,
     highest_of_any,
     highest_of_fair,
     ranked_die,
     total_bits,
 )
-from diceexpr_plugins._tables.ranks_by_face import Score, Window, ranks_by_face
-from diceexpr_plugins._tables.sums import EMPTIEST_GRID, added, copies, multisets_bound
-from diceexpr_plugins._tables.table import Table
+from diceexpr_plugins._exact.algebra.ranks_by_face import Score, Window, ranks_by_face
+from diceexpr_plugins._exact.algebra.sums import EMPTIEST_GRID, added, copies, multisets_bound
+from diceexpr_plugins._exact.algebra.table import Table
+from diceexpr_plugins._rules.chains import dice_in
 
 _UNITS_PER_BAND = 40
 _FEW_DICE = 400  # In all the rolls of a pool. Listing these is quicker than any method.

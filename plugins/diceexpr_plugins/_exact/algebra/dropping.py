@@ -14,8 +14,8 @@ from math import lcm
 from typing import Any, NamedTuple
 
 import diceexpr as dx
-from diceexpr_plugins._tables.polynomials import on_grid
-from diceexpr_plugins._tables.table import Table
+from diceexpr_plugins._exact.algebra.polynomials import on_grid
+from diceexpr_plugins._exact.algebra.table import Table
 
 Split = dict[tuple[int, int], Any]
 """For each number of dice below and above a stretch of faces, a polynomial of those within."""

@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 
 import diceexpr as dx
 from diceexpr.helpers import Exact
+from diceexpr_plugins._exact.algebra import prices
+from diceexpr_plugins._exact.algebra.highest import Kinds, total_bits, total_ways
+from diceexpr_plugins._exact.algebra.polynomials import sparse_ring, sparse_table
+from diceexpr_plugins._exact.algebra.recurrences import binomial_terms
+from diceexpr_plugins._exact.algebra.table import Table
 from diceexpr_plugins._rules.chains import dice_in
-from diceexpr_plugins._tables import prices
-from diceexpr_plugins._tables.highest import Kinds, total_bits, total_ways
-from diceexpr_plugins._tables.polynomials import sparse_ring, sparse_table
-from diceexpr_plugins._tables.recurrences import binomial_terms
-from diceexpr_plugins._tables.table import Table
 
 Score = Callable[[Exact], Exact]
 _States = dict[tuple[int, ...], Any]

@@ -10,9 +10,9 @@ from typing import Any
 
 import diceexpr as dx
 from diceexpr.helpers import Exact, bits_in, simplest
+from diceexpr_plugins._exact.algebra import prices
+from diceexpr_plugins._exact.algebra.tally import HASH_BITS, Mixture, Tally
 from diceexpr_plugins._rules.faces import Faces
-from diceexpr_plugins._tables import prices
-from diceexpr_plugins._tables.tally import HASH_BITS, Mixture, Tally
 
 _FINEST_GRID_BITS = 64
 _CUT_PRECISION_BITS = 20

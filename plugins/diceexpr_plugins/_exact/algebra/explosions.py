@@ -13,14 +13,14 @@ from typing import NamedTuple
 
 import diceexpr as dx
 from diceexpr.helpers import Exact, bits_in
+from diceexpr_plugins._exact.algebra import prices
+from diceexpr_plugins._exact.algebra.ranks import scored
+from diceexpr_plugins._exact.algebra.ranks_by_face import Score
+from diceexpr_plugins._exact.algebra.recurrences import fair_sum
+from diceexpr_plugins._exact.algebra.sums import added, copies, random_copies
+from diceexpr_plugins._exact.algebra.table import Table, chances, in_whole_weights, mix, rounded_up
 from diceexpr_plugins._rules.chains import Chain, Links
 from diceexpr_plugins._rules.faces import Faces
-from diceexpr_plugins._tables import prices
-from diceexpr_plugins._tables.ranks import scored
-from diceexpr_plugins._tables.ranks_by_face import Score
-from diceexpr_plugins._tables.recurrences import fair_sum
-from diceexpr_plugins._tables.sums import added, copies, random_copies
-from diceexpr_plugins._tables.table import Table, chances, in_whole_weights, mix, rounded_up
 
 Shapes = tuple[list[tuple[Links[int], Fraction]], Exact]
 

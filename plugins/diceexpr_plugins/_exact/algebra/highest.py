@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from math import prod
 
 from diceexpr.helpers import Exact
-from diceexpr_plugins._tables import prices
-from diceexpr_plugins._tables.polynomials import (
+from diceexpr_plugins._exact.algebra import prices
+from diceexpr_plugins._exact.algebra.polynomials import (
     composed,
     dense,
     dense_counts,
     laid_out,
     on_grid,
 )
-from diceexpr_plugins._tables.recurrences import FairTerm, binomial_terms, fair_sums_added
-from diceexpr_plugins._tables.table import Table
+from diceexpr_plugins._exact.algebra.recurrences import FairTerm, binomial_terms, fair_sums_added
+from diceexpr_plugins._exact.algebra.table import Table
 
 Kinds = Sequence[tuple[Table, int]]
 """Independent dice: each table, and how many dice have it."""

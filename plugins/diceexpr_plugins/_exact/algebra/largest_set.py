@@ -5,9 +5,9 @@ from itertools import accumulate, pairwise
 from math import factorial
 from operator import mul
 
-from diceexpr_plugins._tables.polynomials import dense, on_grid
-from diceexpr_plugins._tables.recurrences import binomial_terms
-from diceexpr_plugins._tables.table import Table
+from diceexpr_plugins._exact.algebra.polynomials import dense, on_grid
+from diceexpr_plugins._exact.algebra.recurrences import binomial_terms
+from diceexpr_plugins._exact.algebra.table import Table
 
 
 def largest_set_of(die: Table, dice: int) -> Table:

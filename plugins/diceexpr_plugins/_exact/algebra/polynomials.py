@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from diceexpr.helpers import Exact, simplest
-from diceexpr_plugins._tables.table import Table
+from diceexpr_plugins._exact.algebra.table import Table
 
 if TYPE_CHECKING:
     from flint import fmpz_mpoly, fmpz_poly

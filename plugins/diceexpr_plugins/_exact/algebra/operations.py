@@ -7,10 +7,10 @@ from math import prod
 
 import diceexpr as dx
 from diceexpr.helpers import Exact, bits_in, simplest
+from diceexpr_plugins._exact.algebra import prices
+from diceexpr_plugins._exact.algebra.table import Table
+from diceexpr_plugins._exact.algebra.tally import Tally
 from diceexpr_plugins._rules.arithmetic import COMPARISONS, OPERATIONS, operation_units
-from diceexpr_plugins._tables import prices
-from diceexpr_plugins._tables.table import Table
-from diceexpr_plugins._tables.tally import Tally
 
 _PROBES_PER_UNIT = 20
 

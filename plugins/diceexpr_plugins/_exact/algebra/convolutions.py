@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from math import prod
 
 from diceexpr.helpers import Exact
-from diceexpr_plugins._tables import polynomials as poly
-from diceexpr_plugins._tables.recurrences import (
+from diceexpr_plugins._exact.algebra import polynomials as poly
+from diceexpr_plugins._exact.algebra.recurrences import (
     FairTerm,
     binomial_terms,
     fair_sum,
     fair_sums_added,
 )
-from diceexpr_plugins._tables.table import Table
+from diceexpr_plugins._exact.algebra.table import Table
 
 
 def dense_product(tables: Sequence[Table], origin: Exact, step: Exact) -> Table:

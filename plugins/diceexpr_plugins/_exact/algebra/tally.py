@@ -6,7 +6,7 @@ from math import gcd
 from typing import Generic, TypeVar
 
 import diceexpr as dx
-from diceexpr_plugins._tables import prices
+from diceexpr_plugins._exact.algebra import prices
 
 _Key = TypeVar("_Key", bound=Hashable)
 HASH_BITS = sys.hash_info.modulus.bit_length() - 1

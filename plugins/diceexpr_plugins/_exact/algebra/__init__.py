@@ -1,0 +1,1 @@
+"""Tables, sums, keep and drop, and explosions: mathematics that knows no tree."""
