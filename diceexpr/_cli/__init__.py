@@ -48,6 +48,5 @@ def main() -> None:
     gc.freeze()
     atexit.register(gc.freeze)  # Nor is any worth looking for on the way out.
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
-    gc.enable()
     # On Windows click would expand the `*` of `2d6*3` as a file pattern.
     root(prog_name="diceexpr", windows_expand_args=False)

@@ -5,13 +5,12 @@ from __future__ import annotations
 import inspect
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, get_args
 
 from diceexpr._engine.options import Option, declared_options
 from diceexpr._errors import DiceValueError
-from diceexpr._frozen import frozen
 from diceexpr._lowering.restrict_language import LATEST_LANGUAGE
 from diceexpr._numbers import Exact
 from diceexpr._results.candidate import Candidate
@@ -44,7 +43,7 @@ def _check_name(name: str) -> None:
         raise DiceValueError(f"{name!r} must be lower-case letters, digits, - and _.")
 
 
-@frozen
+@dataclass(frozen=True)
 class _Extension:
     """A named function of a plugin."""
 
@@ -90,12 +89,12 @@ class _Runner(_Extension):
         return any(option.required for option in self._options.values())
 
 
-@frozen
+@dataclass(frozen=True)
 class Evaluator(_Runner):
     """`function(expr, engine, *, options...)` returns a mapping, or an object of its own."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Transformer(_Runner):
     """`function(expr, engine, *, options...)` yields candidates, best first."""
 
@@ -153,14 +152,14 @@ class _Callable(_Extension):
         raise DiceValueError(f"Expected the form {self.name}({names}), but found {arguments}.")
 
 
-@frozen
+@dataclass(frozen=True)
 class Function(_Callable):
     """`function(*numbers)` returns an int or a Fraction, always the same for the same numbers."""
 
     function: Callable[..., Exact]
 
 
-@frozen
+@dataclass(frozen=True)
 class PoolFunction(_Callable):
     """`function(dice, *numbers)` gets a pool's dice as an ascending tuple, and returns a number."""
 
@@ -172,7 +171,7 @@ class PoolFunction(_Callable):
         super()._check_arguments(count)
 
 
-@frozen
+@dataclass(frozen=True)
 class Macro(_Callable):
     """`function(*trees)` returns the tree that the call stands for."""
 
@@ -182,7 +181,7 @@ class Macro(_Callable):
 AnyFunction = Function | PoolFunction | Macro
 
 
-@frozen
+@dataclass(frozen=True)
 class Dialect:
     """`function(text, engine)` returns the tree for a roll in another tool's notation."""
 
@@ -195,7 +194,7 @@ class Dialect:
             raise DiceValueError(f"The function of '{self.name}' cannot be called.")
 
 
-@frozen
+@dataclass(frozen=True)
 class Pack:
     """A `.dice` file of definitions, for `use NAME`. It is read when it is first used."""
 

@@ -4,6 +4,7 @@ import os
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, wraps
 from typing import Any
@@ -11,7 +12,6 @@ from typing import Any
 from diceexpr._budget import Budget
 from diceexpr._engine.discovery import Plugin
 from diceexpr._errors import DiceError, LimitError, MalformedResultError, PluginError
-from diceexpr._frozen import frozen
 from diceexpr._lowering.pipeline import MalformedTreeError
 from diceexpr._lowering.restrict_language import Target
 from diceexpr._numbers import Exact, bits_in, simplest
@@ -21,7 +21,7 @@ _CALL_UNITS = 3
 _LOADERS = ("diceexpr", "importlib", "pluggy")
 
 
-@frozen
+@dataclass(frozen=True)
 class Entry:
     """Something registered, and by whom."""
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from diceexpr._engine.guard import blame, guarded
 from diceexpr._engine.registry import RESERVED_NAMES, Registry, yielded
 from diceexpr._errors import DiceError, DiceValueError
-from diceexpr._frozen import frozen
 from diceexpr._limits import Limits, exceeded
 from diceexpr._syntax.linking import Definitions
 from diceexpr._syntax.parser import parse
@@ -18,7 +17,7 @@ FileOpener = Callable[[str, str | None], tuple[str, str]]
 """Takes a name and the file that uses it, if any. Returns the name to show, and the text."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Libraries:
     """Where `use` looks, from one file or pack."""
 

@@ -1,16 +1,16 @@
 """The figures that sum up a roll."""
 
+from dataclasses import dataclass
 from fractions import Fraction
 from math import isqrt, ldexp
 
-from diceexpr._frozen import frozen
 from diceexpr._numbers import Exact
 from diceexpr._results.shown import shown
 
 _PRECISION_BITS = 128
 
 
-@frozen
+@dataclass(frozen=True)
 class Moments:
     """Mean, variance and range. `min` and `max` are None where the roll has no bound."""
 

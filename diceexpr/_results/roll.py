@@ -1,15 +1,15 @@
 """One throw of the dice."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from diceexpr._frozen import frozen
 from diceexpr._numbers import Exact, exact_text
 from diceexpr._text import abridged
 
 
-@frozen
+@dataclass(frozen=True)
 class Roll:
     """What came up. The `roll` evaluator returns a subclass that also knows every die."""
 

@@ -1,11 +1,10 @@
 """Dice in which some numbers are worked out: `3d(s)`, `5d10kh(k)`, `5d10!(>=t)`."""
 
 from collections.abc import Sequence
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NamedTuple, cast
 
 from diceexpr._errors import DiceError, DiceValueError
-from diceexpr._frozen import frozen
 from diceexpr._numbers import Exact, exact_text
 from diceexpr._text import abridged
 from diceexpr._tree.expr import Expr, Slots
@@ -35,7 +34,7 @@ class Form(NamedTuple):
     parts: tuple[Modifier | Blank, ...]
 
 
-@frozen
+@dataclass(frozen=True, repr=False)
 class Computed(Expr):
     """A `Dice`, `Pool`, `Group` or `Repeat` that waits for its `numbers`, which roll no dice.
 

@@ -1,10 +1,9 @@
 """The nodes that test, choose, name and call."""
 
 from collections.abc import Mapping
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, Literal
 
-from diceexpr._frozen import frozen
 from diceexpr._text import printable
 from diceexpr._tree.definitions import Definition
 from diceexpr._tree.expr import Expr, Slots
@@ -16,7 +15,7 @@ Bindings = tuple[tuple[str, Expr], ...]
 _CORE_CALLS = ("count", "nth", "pool", "repeat")
 
 
-@frozen
+@dataclass(frozen=True, repr=False)
 class Compare(Expr):
     """A test of two totals: 1 or 0."""
 
@@ -30,7 +29,7 @@ class Compare(Expr):
         return listed((self.left, self.right), f" {self.operator} ", Precedence.SUM)
 
 
-@frozen
+@dataclass(frozen=True, repr=False)
 class Logic(Expr):
     """`and`, `or`: 1 or 0. Operands after the one that decides it are not evaluated."""
 
@@ -51,7 +50,7 @@ class Logic(Expr):
         return listed(self.operands, f" {self.operator} ", Precedence(self._precedence + 1))
 
 
-@frozen
+@dataclass(frozen=True, repr=False)
 class Not(Expr):
     """`not a`: 1 if the operand is 0, else 0."""
 
@@ -63,7 +62,7 @@ class Not(Expr):
         return ["not ", *operand(self.operand, Precedence.NOT)]
 
 
-@frozen
+@dataclass(frozen=True, repr=False)
 class If(Expr):
     """`then` if the condition is not 0, else `otherwise`. Only that branch is evaluated."""
 
@@ -77,7 +76,7 @@ class If(Expr):
         return ["if ", self.condition, " then ", self.then, " else ", *closed(self.otherwise)]
 
 
-@frozen
+@dataclass(frozen=True, repr=False)
 class Let(Expr):
     """Roll each binding once, in order, and all of them again until `given` holds."""
 
@@ -125,7 +124,7 @@ def renamed(bindings: Bindings, names: Mapping[str, str]) -> Bindings:
     return tuple((names.get(name, name), value) for name, value in bindings)
 
 
-@frozen
+@dataclass(frozen=True, repr=False)
 class Call(Expr):
     """`floor(x)`, `max(a, b)`: a plugin's function; until it is lowered, also a macro or `def`."""
 
@@ -150,7 +149,7 @@ class Call(Expr):
         return [f"{self.name}(", *listed(self.arguments, ", "), ")"]
 
 
-@frozen
+@dataclass(frozen=True, repr=False)
 class Expansion(Expr):
     """What a call of a definition stands for. It prints as its `body`; `call` is as written."""
 
@@ -166,7 +165,7 @@ class Expansion(Expr):
         return [self.body]
 
 
-@frozen
+@dataclass(frozen=True, repr=False)
 class Label(Expr):
     """`2d6[fire]`. Control characters in the text are spelled out, so it is safe to show."""
 

@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
-
-from diceexpr._frozen import frozen
 
 if TYPE_CHECKING:
     from diceexpr._errors import Origin
     from diceexpr._tree.expr import Expr
 
 
-@frozen
+@dataclass(frozen=True)
 class Definition:
     """Two are equal if they were written in one place: comparing bodies could take for ever."""
 

@@ -9,13 +9,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import singledispatch
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from diceexpr._errors import DiceValueError, Origin
-from diceexpr._frozen import frozen
 from diceexpr._numbers import Exact, decimal_places, decimal_text, exact, simplest
 from diceexpr._text import abridged, printable
 from diceexpr._tree import scopes, traversal
@@ -30,7 +29,7 @@ KEYWORDS = ("and", "else", "given", "if", "in", "let", "minus", "not", "or", "pl
 _NAME = re.compile(rf"(?![dw][0-9]|df|(?:d|{'|'.join(KEYWORDS)})$)[a-z_][a-z0-9_]*")
 
 
-@frozen
+@dataclass(frozen=True)
 class Expr:
     """A dice expression. `str()` is its canonical form; `+ - * / // %` build larger ones."""
 
@@ -190,7 +189,7 @@ class Expr:
 Operand = Expr | str | int | Fraction | float
 
 
-@frozen
+@dataclass(frozen=True, repr=False)
 class Number(Expr):
     """A literal: `3`, `0.25`. For negative numbers and other fractions, use `constant`."""
 
@@ -210,7 +209,7 @@ class Number(Expr):
         return [decimal_text(self.value)]
 
 
-@frozen
+@dataclass(frozen=True, repr=False)
 class Name(Expr):
     """A name that a node above binds, or else a parameter."""
 
@@ -228,7 +227,7 @@ class Name(Expr):
         return replace(self, name=names[self.name]) if self.name in names else self
 
 
-@frozen
+@dataclass(frozen=True, repr=False)
 class Negate(Expr):
     """`-1d4`."""
 
@@ -240,7 +239,7 @@ class Negate(Expr):
         return ["-", *operand(self.operand, Precedence.SIGN)]
 
 
-@frozen
+@dataclass(frozen=True, repr=False)
 class Sum(Expr):
     """Two or more terms, none of them a `Sum`. A subtracted term is a `Negate`."""
 
@@ -272,7 +271,7 @@ def _sign_outermost(term: Expr) -> Expr:
     return term
 
 
-@frozen
+@dataclass(frozen=True, repr=False)
 class Product(Expr):
     """Factors with an operator between each two, applied from the left."""
 

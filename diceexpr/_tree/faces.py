@@ -2,20 +2,19 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from math import inf
 from operator import itemgetter
 from typing import Literal
 
 from diceexpr._errors import DiceValueError
-from diceexpr._frozen import frozen
 from diceexpr._numbers import Exact, integer_text
 
 _Run = tuple[int, int]
 _SHORTEST_RANGE = 4  # Fewer faces read better as a list.
 
 
-@frozen
+@dataclass(frozen=True)
 class Die:
     """Equally likely faces, as inclusive `(first, last)` runs: a d6 is `Die(((1, 6),))`.
 
@@ -79,7 +78,7 @@ class Die:
         return f"d{{{','.join(faces)}}}"
 
 
-@frozen
+@dataclass(frozen=True)
 class Point:
     """A compare point: the faces that set off a reroll or an explosion."""
 

@@ -1,17 +1,16 @@
 """The node that repeats a step."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from diceexpr._frozen import frozen
 from diceexpr._tree.control import Bindings, assigned, closed, renamed
 from diceexpr._tree.expr import Expr, Slots
 from diceexpr._tree.printer import Pieces, Precedence, listed
 from diceexpr._tree.roles import NUMBER, POOL, RESULT, Role
 
 
-@frozen
+@dataclass(frozen=True, repr=False)
 class Loop(Expr):
     """`loop STATE [times N | for NAMES over POOLS] [until TEST] next STEP in RESULT`.
 

@@ -1,16 +1,15 @@
 """The modifiers that may follow dice: what each means, how it is spelt, and which go together."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Literal, assert_never
 
 from diceexpr._errors import AmbiguousError, DiceValueError
-from diceexpr._frozen import frozen
 from diceexpr._numbers import integer_text
 from diceexpr._tree.faces import ClearFaces, Die, Point, Trigger
 
 
-@frozen
+@dataclass(frozen=True)
 class Reroll:
     """Replace a die that matches any point by a plain roll: `once`, or until it is clear."""
 
@@ -18,7 +17,7 @@ class Reroll:
     once: bool
 
 
-@frozen
+@dataclass(frozen=True)
 class Explode:
     """Roll again after a roll that matches any point, at most `limit` extra times for each die.
 
@@ -33,7 +32,7 @@ class Explode:
     limit: int | None = None
 
 
-@frozen
+@dataclass(frozen=True)
 class Clamp:
     """Raise each die to at least `value` (`min`), or lower it to at most `value` (`max`)."""
 
@@ -41,7 +40,7 @@ class Clamp:
     value: int
 
 
-@frozen
+@dataclass(frozen=True)
 class Select:
     """Keep or drop the highest or lowest dice."""
 

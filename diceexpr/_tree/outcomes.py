@@ -2,13 +2,13 @@
 
 import re
 from bisect import bisect_right
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from math import inf
 from typing import ClassVar
 
 from diceexpr._errors import DiceValueError
-from diceexpr._frozen import frozen
 from diceexpr._numbers import Exact, exact_text
 from diceexpr._text import abridged, printable
 from diceexpr._tree.control import Bindings, assigned
@@ -26,7 +26,7 @@ def _checked_word(owner: Expr, text: str) -> str:
     return printable(text)
 
 
-@frozen
+@dataclass(frozen=True, repr=False)
 class Word(Expr):
     """`"miss"`. Control characters in the text are spelled out, so it is safe to show."""
 
@@ -44,7 +44,7 @@ class Word(Expr):
         return [f'"{self.text}"']
 
 
-@frozen
+@dataclass(frozen=True, repr=False)
 class WordDice(Expr):
     """`2d{"", "hit":2, "hit,edge"}`: dice whose faces are words, each with a weight."""
 
@@ -68,7 +68,7 @@ class WordDice(Expr):
         return [*counted(self.count), f"d{{{', '.join(faces)}}}"]
 
 
-@frozen
+@dataclass(frozen=True, repr=False)
 class Lookup(Expr):
     """`2d6 -> {..6: "miss", 7..: "hit"}`. Only the row that is reached is evaluated."""
 
@@ -117,7 +117,7 @@ def _span_text(span: Span) -> str:
     return low if low and low == high else f"{low}..{high}"
 
 
-@frozen
+@dataclass(frozen=True, repr=False)
 class Record(Expr):
     """`(hits = count(p, 6), banes = count(p, 1))`: several results of one roll."""
 

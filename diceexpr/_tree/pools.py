@@ -1,8 +1,8 @@
 """The nodes that make pools of dice, and those that ask something of one."""
 
+from dataclasses import dataclass
 from typing import ClassVar, Literal
 
-from diceexpr._frozen import frozen
 from diceexpr._tree.expr import Expr, Number, Slots, constant
 from diceexpr._tree.faces import Die
 from diceexpr._tree.modifiers import Clamp, Modifier, Select, check_modifiers, spelling, united
@@ -21,7 +21,7 @@ def counted(count: Expr) -> Pieces:
     return bracketed(count, not isinstance(count, Number))
 
 
-@frozen
+@dataclass(frozen=True, repr=False)
 class Dice(Expr):
     """`4d6kh3`: `count` dice, then each modifier in turn."""
 
@@ -41,7 +41,7 @@ class Dice(Expr):
         return [*counted(self.count), self.die._spelling(), spelling(self.modifiers, self.die)]
 
 
-@frozen
+@dataclass(frozen=True, repr=False)
 class Pool(Expr):
     """`pool(2d6,3d8)kh2`: all the dice of its members."""
 
@@ -57,7 +57,7 @@ class Pool(Expr):
         return ["pool(", *listed(self.members, ","), ")", spelling(self.modifiers)]
 
 
-@frozen
+@dataclass(frozen=True, repr=False)
 class Group(Expr):
     """`{2d6,1d12}kh1`: a pool of its members' totals."""
 
@@ -74,7 +74,7 @@ class Group(Expr):
         return ["{", *listed(self.members, ","), "}", spelling(self.modifiers)]
 
 
-@frozen
+@dataclass(frozen=True, repr=False)
 class Repeat(Expr):
     """`repeat(6, 4d6kh3)`: a pool of the totals of independent copies."""
 
@@ -91,7 +91,7 @@ class Repeat(Expr):
         return ["repeat(", self.count, ", ", self.body, ")", spelling(self.modifiers)]
 
 
-@frozen
+@dataclass(frozen=True, repr=False)
 class Draw(Expr):
     """`draw(5, d{1..13:4})`: faces of one die without replacement, less those of pools `drawn`.
 
@@ -112,7 +112,7 @@ class Draw(Expr):
         return ["draw(", *listed(self.children, ", "), ")"]
 
 
-@frozen
+@dataclass(frozen=True, repr=False)
 class Count(Expr):
     """`count(5d10, >=8)`: how many dice pass. The bound is rolled once for all of them."""
 
@@ -126,7 +126,7 @@ class Count(Expr):
         return ["count(", self.pool, f", {self.operator}", *bound, ")"]
 
 
-@frozen
+@dataclass(frozen=True, repr=False)
 class Nth(Expr):
     """`nth(3d6, 2)`: the die of this rank, the highest being 1."""
 
@@ -138,7 +138,7 @@ class Nth(Expr):
         return ["nth(", self.pool, ", ", self.rank, ")"]
 
 
-@frozen
+@dataclass(frozen=True, repr=False)
 class Extreme(Expr):
     """`max(3d6)`, `min(3d6)`: the highest or the lowest die."""
 

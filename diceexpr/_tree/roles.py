@@ -1,11 +1,10 @@
 """What a node does with each of its children. Every traversal and analysis follows from this."""
 
+from dataclasses import dataclass
 from typing import Literal
 
-from diceexpr._frozen import frozen
 
-
-@frozen
+@dataclass(frozen=True)
 class Role:
     """The part that one child plays in its parent."""
 
