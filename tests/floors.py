@@ -6,20 +6,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import diceexpr as dx
-from diceexpr.testing._strategies import _GROWERS
+from diceexpr.testing._grower import Grower
 
 # Here hypothesis draws only a seed. Its own draws favour the constants that it finds in the source,
 # so the share of inputs that get an answer would move with every change to the code.
 RANDOMS = st.randoms(use_true_random=True)
 
 
-def tree(random, language, endless=False):
+def tree(random, endless=False, words=True):
     """Return a tree such as `expressions` draws, but with every choice equally likely."""
-    return _GROWERS[language](random.randint, endless).whole()
+    return Grower(random.randint, endless).whole(words)
 
 
-def trees(language):
-    return RANDOMS.map(lambda random: tree(random, language))
+def trees():
+    return RANDOMS.map(tree)
 
 
 def answers(at_least, *, of, refusals=(dx.DiceValueError, dx.LimitError), **strategies):

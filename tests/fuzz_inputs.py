@@ -92,9 +92,9 @@ def inflate(text, random):
     return re.sub(r"[0-9]+", number, text)
 
 
-def inflated(language=1):
+def inflated():
     """A valid expression, inflated."""
-    return RANDOMS.map(lambda random: inflate(str(tree(random, language, endless=True)), random))
+    return RANDOMS.map(lambda random: inflate(str(tree(random, endless=True)), random))
 
 
 PACKS = {
@@ -119,7 +119,9 @@ def program(random):
     lines = []
     for _ in range(random.randint(1, 2)):
         is_own = random.random() < 0.6
-        lines += with_definitions(tree(random, 2, True), random) if is_own else pack_call(random)
+        lines += (
+            with_definitions(tree(random, endless=True), random) if is_own else pack_call(random)
+        )
         lines[-1] = random.choice(TITLES) + lines[-1]
     lines = [inflate(line, random) if random.random() < 0.15 else line for line in lines]
     text = random.choice(["\n", "\r\n", "; ", " # note\n"]).join(lines)
@@ -134,4 +136,4 @@ def programs():
 
 
 def texts():
-    return inflated(1) | inflated(2) | from_grammar() | programs()
+    return inflated() | from_grammar() | programs()

@@ -12,7 +12,7 @@ def test_the_evaluators_agree_or_refuse(text):
     return fuzzing.check_evaluators(text)
 
 
-@answers(17, of=60, refusals=(), text=inflated(language=2) | programs())
+@answers(17, of=60, refusals=(), text=inflated() | programs())
 def test_programs_are_answered_or_refused(text):
     return fuzzing.check_evaluators(text)
 

@@ -9,7 +9,6 @@ from diceexpr._answers.questions import Question, with_columns
 from diceexpr._answers.request import Request
 from diceexpr._budget import Budget, table_bytes
 from diceexpr._errors import DiceValueError
-from diceexpr._lowering.restrict_language import Target
 from diceexpr._numbers import Exact
 from diceexpr._results.comparison import compare
 from diceexpr._results.distribution import Distribution
@@ -28,7 +27,7 @@ def comparisons(request: Request, questions: Sequence[Question]) -> Iterator[Ans
     # A line that is no roll at all, such as a heading, is refused once and left out of a sweep.
     rolls, first = [], next(whole.settings())
     for each in questions:
-        check = request.answer(each, first, lambda _, e: request.engine._lowered(e, Target()))
+        check = request.answer(each, first, lambda _, e: request.engine._lowered(e))
         if check.error:
             yield Answer(Question(each.input, each.line, each.title, error=check.error))
         else:

@@ -18,7 +18,6 @@ from diceexpr._engine.reading import NATIVE, ProgramReader, only_expression
 from diceexpr._engine.registry import Registry, loading, yielded
 from diceexpr._errors import DiceValueError, LimitError, NoSolution
 from diceexpr._limits import Limits
-from diceexpr._lowering.restrict_language import Target
 from diceexpr._results.candidate import Candidate
 from diceexpr._results.distribution import Distribution
 from diceexpr._results.moments import Moments
@@ -95,14 +94,13 @@ class Engine:
     def evaluate(self, expr: Expr | str, evaluator: str = "distribution", /, **options: Any) -> Any:
         """Return the result of any evaluator, by name. Words and records give `Outcomes`."""
         entry = self._registry.find("evaluator", evaluator)
-        item, dialect = entry.item, None
+        item, dialect = entry.item, self._dialect_among(entry, options)
         if options or item._needs_options:  # Even checking none would be a tenth of a small roll.
-            dialect = self._dialect_among(entry, options)
             options = checked_options(evaluator, item._options, options)
         tree = self._read(expr, None, dialect)
         call = self._for_call()
         try:
-            result = item.function(call._lowered(tree, entry.target), call, **options)
+            result = item.function(call._lowered(tree), call, **options)
         except (Exception, SystemExit) as error:  # Not `guarded`, which is dearer than a roll.
             self._refuse(entry, tree, error)
         if item.name == "distribution" and isinstance(result, Distribution):
@@ -112,21 +110,19 @@ class Engine:
 
     def distribution(self, expr: Expr | str, *, dialect: str | None = None) -> Distribution:
         """Return the exact number of ways to get each total."""
-        table = self.evaluate(expr, "distribution", **_keyword_for(dialect))
+        table = self.evaluate(expr, "distribution", dialect=dialect)
         return cast(Distribution, _numeric(table))
 
     def moments(self, expr: Expr | str, *, dialect: str | None = None) -> Moments:
         """Return the mean, variance and range, without a table wherever a formula exists."""
-        return cast(Moments, _numeric(self.evaluate(expr, "moments", **_keyword_for(dialect))))
+        return cast(Moments, _numeric(self.evaluate(expr, "moments", dialect=dialect)))
 
     def roll(
         self, expr: Expr | str, *, seed: int | None = None, dialect: str | None = None
     ) -> Roll:
         """Return one throw of the dice. The same seed gives the same roll."""
-        options = _keyword_for(dialect)
-        if seed is not None:
-            options["seed"] = seed
-        roll: Roll = self.evaluate(expr, "roll", **options)
+        options = {} if seed is None else {"seed": seed}
+        roll: Roll = self.evaluate(expr, "roll", dialect=dialect, **options)
         return roll
 
     def transform(
@@ -181,8 +177,8 @@ class Engine:
         """Blame a plugin for whatever its code, or the code of its results, raises in a block."""
         return guarded(self._registry.find(kind, name))
 
-    def _lowered(self, tree: Expr, target: Target) -> Expr:
-        return self._prepared.lowered(tree, target, self.budget, self.moments)
+    def _lowered(self, tree: Expr) -> Expr:
+        return self._prepared.lowered(tree, self.budget, self.moments)
 
     def _program(
         self,
@@ -235,9 +231,7 @@ class Engine:
         call = self._for_call()
         answered = False
         with guarded(entry):
-            for candidate in entry.item.function(
-                call._lowered(tree, entry.target), call, **options
-            ):
+            for candidate in entry.item.function(call._lowered(tree), call, **options):
                 if not isinstance(candidate, Candidate) or not isinstance(candidate.expr, Expr):
                     raise blame(entry, "it must yield Candidate objects, each holding an Expr.")
                 answered = True
@@ -247,11 +241,6 @@ class Engine:
                     call.budget._restart()
         if not answered:
             raise NoSolution(f"{entry.item.name} found no answer.")
-
-
-def _keyword_for(dialect: str | None) -> dict[str, Any]:
-    # A subclass's `evaluate` may be older than dialects.
-    return {"dialect": dialect} if dialect else {}
 
 
 def _numeric(result: object) -> object:

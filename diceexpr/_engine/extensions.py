@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Literal, get_args
 
 from diceexpr._engine.options import Option, declared_options
 from diceexpr._errors import DiceValueError
-from diceexpr._lowering.restrict_language import LATEST_LANGUAGE
 from diceexpr._numbers import Exact
 from diceexpr._results.candidate import Candidate
 from diceexpr._tree.expr import Expr, is_name
@@ -49,15 +48,10 @@ class _Extension:
 
     name: str
     function: Callable[..., object]
-    _: KW_ONLY
-    language: int = 1
-    """The level of the language that it was written for. It is handed no later node."""
 
     def __post_init__(self) -> None:
         if not callable(self.function):
             raise DiceValueError(f"The function of '{self.name}' cannot be called.")
-        if self.language not in range(1, LATEST_LANGUAGE + 1):
-            raise DiceValueError(f"'{self.name}' needs a language from 1 to {LATEST_LANGUAGE}.")
 
 
 class _Runner(_Extension):

@@ -10,7 +10,6 @@ from diceexpr._engine.libraries import Libraries
 from diceexpr._engine.registry import Registry, yielded
 from diceexpr._errors import DiceValueError
 from diceexpr._lowering.expand_macros import measure
-from diceexpr._lowering.restrict_language import restrict_language
 from diceexpr._numbers import Exact, simplest
 from diceexpr._results.moments import Moments
 from diceexpr._text import abridged, one_of
@@ -35,9 +34,8 @@ class RegisteredFunctions(NamedTuple):
         entry.item._check_arguments(len(call.arguments))
         if not isinstance(entry.item, Macro):
             return None
-        arguments = [restrict_language(a, entry.target, self.calculate) for a in call.arguments]
         with guarded(entry):
-            tree = entry.item.function(*arguments)
+            tree = entry.item.function(*call.arguments)
             if not isinstance(tree, Expr):
                 raise blame(entry, f"it returned {type(tree).__name__}, not an Expr.")
             measure(tree, self.budget)

@@ -6,14 +6,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, wraps
+from functools import wraps
 from typing import Any
 
 from diceexpr._budget import Budget
 from diceexpr._engine.discovery import Plugin
 from diceexpr._errors import DiceError, LimitError, MalformedResultError, PluginError
 from diceexpr._lowering.pipeline import MalformedTreeError
-from diceexpr._lowering.restrict_language import Target
 from diceexpr._numbers import Exact, bits_in, simplest
 from diceexpr._text import abridged, printable
 
@@ -27,12 +26,6 @@ class Entry:
 
     item: Any
     plugin: Plugin
-
-    @cached_property
-    def target(self) -> Target:
-        return Target(
-            self.item.language, f"'{self.item.name}', of the plugin '{self.plugin.name}',"
-        )
 
 
 def describe(error: BaseException) -> str:

@@ -15,7 +15,6 @@ from diceexpr._engine.registry import Registry
 from diceexpr._front_end import option_text
 from diceexpr._limits import Limits
 from diceexpr._lowering.pipeline import lower
-from diceexpr._lowering.restrict_language import Target
 from diceexpr._results.moments import Moments
 from diceexpr._syntax.parser import parse
 from diceexpr._tree import Call, Expr
@@ -67,15 +66,13 @@ class Prepared:
             self._read.put(key, _Kept(source, tree), size)
         return tree
 
-    def lowered(
-        self, tree: Expr, target: Target, budget: Budget, moments: Callable[[Expr], Moments]
-    ) -> Expr:
+    def lowered(self, tree: Expr, budget: Budget, moments: Callable[[Expr], Moments]) -> Expr:
         """Return a tree as a plugin takes it, and charge for that."""
-        key, work_before = (id(tree), target.language), budget.work_left
+        key, work_before = id(tree), budget.work_left
         if (kept := self._lowered.get(key)) and kept.work <= work_before:
             budget.spend(kept.work)
             return kept.tree
-        result = lower(tree, target, RegisteredFunctions(self._registry, budget, moments))
+        result = lower(tree, RegisteredFunctions(self._registry, budget, moments))
         if result is tree or not self._may_call_foreign_macro(tree):
             work = work_before - budget.work_left
             self._lowered.put(key, _Kept(tree, result, work), _size(tree) + work // 4)

@@ -40,7 +40,6 @@ class ProgramReader(NamedTuple):
         program.read, program.definitions = self._output, definitions
         if self.transformer and self.transformer.item.reader:
             program.colon_may_be_data = True
-            program.has_statements = self.transformer.item.language > 1 or file is not None
         return program
 
     def roll(self, text: str, definitions: Definitions) -> Expr:

@@ -7,7 +7,6 @@ from diceexpr._budget import Budget
 from diceexpr._lowering.check_names import check_names
 from diceexpr._lowering.expand_macros import expand_macros, measure
 from diceexpr._lowering.fix_numbers import fix_numbers
-from diceexpr._lowering.restrict_language import Target, restrict_language
 from diceexpr._numbers import Exact
 
 
@@ -25,8 +24,8 @@ class Functions(Protocol):
     def calculate(self, tree: n.Expr) -> Exact: ...
 
 
-def lower(tree: n.Expr, target: Target, functions: Functions) -> n.Expr:
-    """Return the tree with only known functions, bound names and the nodes of its target."""
+def lower(tree: n.Expr, functions: Functions) -> n.Expr:
+    """Return the tree with only known functions and bound names, and with its kinds checked."""
     budget = functions.budget
     try:
         kinds = measure(tree, budget)
@@ -48,4 +47,4 @@ def lower(tree: n.Expr, target: Target, functions: Functions) -> n.Expr:
         check_kinds(tree)
     if n.Computed in kinds:
         tree = fix_numbers(tree, functions.calculate)
-    return restrict_language(tree, target, functions.calculate)
+    return tree

@@ -1,4 +1,4 @@
-"""The tree: a closed set of frozen nodes, taken apart with `match`."""
+"""The tree: frozen nodes, taken apart with `match`."""
 
 from diceexpr._tree.computed import Computed
 from diceexpr._tree.control import Call, Compare, Expansion, If, Label, Let, Logic, Not

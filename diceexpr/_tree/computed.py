@@ -45,7 +45,6 @@ class Computed(Expr):
     numbers: tuple[Expr, ...]
     _form: Form = field(kw_only=True)
     _slots: ClassVar[Slots] = {"operands": NUMBER, "numbers": NUMBER}
-    _language = 2
 
     @property
     def roles(self) -> tuple[Role, ...]:

@@ -142,8 +142,6 @@ class Call(Expr):
             self.name not in _CORE_CALLS and not is_extreme,
             f"This {self.name}() has a node of its own, and is not a Call.",
         )
-        if self._definition:
-            self._set("_language", 2)
 
     def _pieces(self) -> Pieces:
         return [f"{self.name}(", *listed(self.arguments, ", "), ")"]
@@ -156,7 +154,6 @@ class Expansion(Expr):
     body: Expr
     call: str
     _slots: ClassVar[Slots] = {"body": RESULT}
-    _language = 2
 
     def __post_init__(self) -> None:
         self._set("_precedence", getattr(self.body, "_precedence", Precedence.ATOM))

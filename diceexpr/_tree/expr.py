@@ -40,8 +40,6 @@ class Expr:
     # Each kind of node declares these, and `_pieces`.
     _slots: ClassVar[Slots]
     """The fields that hold children, in order, each with the role of those children."""
-    _language: ClassVar[int] = 1
-    """The first level of the language that has this node."""
     _precedence: ClassVar[Precedence] = Precedence.ATOM
     _is_name: ClassVar[bool] = False
 
@@ -76,7 +74,7 @@ class Expr:
             text, offset, _ = node._origin or Origin("", 0)
             return texts.setdefault(text, len(texts)), offset
 
-        holders = sorted((n for n in self.walk() if n._language > 1 and n._words()), key=place)
+        holders = sorted((n for n in self.walk() if n._words()), key=place)
         return tuple(dict.fromkeys(word for node in holders for word in node._words()))
 
     def with_children(self, children: Sequence[Expr]) -> Expr:

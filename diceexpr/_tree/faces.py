@@ -23,7 +23,7 @@ class Die:
 
     runs: tuple[_Run, ...]
     weights: tuple[int, ...] = field(default=(), kw_only=True, repr=False)
-    """How many times the die has each run; empty if once each. Only from language 2."""
+    """How many times the die has each run; empty if once each."""
 
     def __post_init__(self) -> None:
         joined: list[_Run] = []

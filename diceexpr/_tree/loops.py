@@ -34,7 +34,6 @@ class Loop(Expr):
         "result": RESULT,
         "step": Role("repeatedly", "pool"),
     }
-    _language = 2
     _precedence = Precedence.OPEN_ENDED
 
     def __post_init__(self) -> None:

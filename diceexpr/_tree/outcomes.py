@@ -32,7 +32,6 @@ class Word(Expr):
 
     text: str
     _slots: ClassVar[Slots] = {}
-    _language = 2
 
     def __post_init__(self) -> None:
         self._set("text", _checked_word(self, self.text))
@@ -51,7 +50,6 @@ class WordDice(Expr):
     count: Expr
     faces: tuple[tuple[str, int], ...]
     _slots: ClassVar[Slots] = {"count": NUMBER}
-    _language = 2
 
     def __post_init__(self) -> None:
         require_count(self, self.count)
@@ -75,7 +73,6 @@ class Lookup(Expr):
     subject: Expr
     rows: tuple[tuple[Span, Expr], ...]
     _slots: ClassVar[Slots] = {"subject": NUMBER, "rows": BRANCH}
-    _language = 2
     _precedence = Precedence.COMPARISON
 
     def __post_init__(self) -> None:
@@ -123,7 +120,6 @@ class Record(Expr):
 
     fields: Bindings
     _slots: ClassVar[Slots] = {"fields": NUMBER}
-    _language = 2
 
     def __post_init__(self) -> None:
         self._set("fields", tuple(map(tuple, self.fields)))

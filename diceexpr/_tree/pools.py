@@ -34,8 +34,6 @@ class Dice(Expr):
         require_count(self, self.count)
         self._set("modifiers", united(self.modifiers))
         check_modifiers(self.die, self.modifiers)
-        if self.die.weights:
-            self._set("_language", 2)
 
     def _pieces(self) -> Pieces:
         return [*counted(self.count), self.die._spelling(), spelling(self.modifiers, self.die)]
@@ -102,7 +100,6 @@ class Draw(Expr):
     deck: Expr
     drawn: tuple[Expr, ...] = ()
     _slots: ClassVar[Slots] = {"count": NUMBER, "deck": Role("maybe"), "drawn": POOL}
-    _language = 2
 
     def __post_init__(self) -> None:
         self._freeze("drawn")

@@ -1,46 +1,40 @@
-"""Growing a random tree from the nodes of the first level of the language."""
+"""Growing a random tree."""
 
 from collections.abc import Callable
 from fractions import Fraction
-from typing import TypeVar
 
 from diceexpr import _tree as n
-from diceexpr._errors import DiceValueError
 from diceexpr._numbers import Exact
 from diceexpr._tree import pools
+from diceexpr._tree.control import Bindings
 from diceexpr._tree.expr import Operator
-from diceexpr._tree.faces import Die, Point
-from diceexpr._tree.modifiers import Clamp, Explode, Modifier, Reroll, Select
+from diceexpr._tree.modifiers import Clamp, Select
+from diceexpr._tree.outcomes import Span
 from diceexpr._tree.pools import Comparator
+from diceexpr.testing._random_dice import RandomDice, parsed
 
-_Choice = TypeVar("_Choice")
+_Maker = Callable[[int], n.Expr]
 
-_MOST_WAYS = 2_000  # For all the dice of one tree to fall, so that enumerating them stays quick.
-_DEPTH = 3
-_SIDES = (2, 3, 4, 6, 1)
 _NAMES = ("a", "b", "x")  # Few, so that one often hides another.
-_NUMBERS: tuple[Exact, ...] = (1, 2, 0, 3, 4, 7, Fraction(1, 2), Fraction(5, 4))
 _DIVISORS: tuple[Exact, ...] = (2, 3, -2, Fraction(1, 2))
 _OPERATORS: tuple[Operator, ...] = ("*", "*", "//", "/", "%")
 
 
-class Grower:
-    """Draws one tree. The simplest choice always comes first, as that is where failures shrink."""
+class Grower(RandomDice):
+    """Draws one tree."""
 
-    def __init__(self, between: Callable[[int, int], int], endless: bool) -> None:
-        self._between = between  # Picks a whole number, with both ends allowed.
-        self._endless = endless
-        self._names: list[str] = []
-        self._ways_left = _MOST_WAYS
-        self._copies = 1  # How often the part being drawn can be rolled, inside `repeat`.
-
-    def whole(self) -> n.Expr:
-        return self.tree(_DEPTH)
+    def whole(self, words: bool) -> n.Expr:
+        """Return a tree that gives a number, or with `words` perhaps a word or a record."""
+        numbers = (self.tree, self._game, self._loop, self._let, lambda depth: self.tree(depth + 1))
+        others = (self._word, self._record) if words else ()
+        return self._pick(*numbers, *numbers, *others)(2)
 
     def tree(self, depth: int) -> n.Expr:
         if depth == 0:
             return self._any(self._number, self._dice, self._name, self._name)
-        branches: list[Callable[[int], n.Expr]] = [
+        if self._pick(False, False, True):
+            return self._game(depth - 1)
+        branches: list[_Maker] = [
             lambda _: self.tree(0),
             self._pool,
             self._sum,
@@ -55,30 +49,11 @@ class Grower:
         ]
         return self._pick(*branches)(depth - 1)
 
-    def _pick(self, *choices: _Choice) -> _Choice:
-        return choices[self._between(0, len(choices) - 1)]
-
-    def _any(self, *makers: Callable[[], _Choice]) -> _Choice:
-        return self._pick(*makers)()
-
-    def _several(self, make: Callable[[], _Choice], least: int, most: int) -> tuple[_Choice, ...]:
-        return tuple(make() for _ in range(self._between(least, most)))
-
-    def _afford(self, sides: int, throws: int) -> bool:
-        """Take room for some throws of a die, if there is enough left."""
-        ways: int = sides ** (throws * self._copies)
-        if ways > self._ways_left:
-            return False
-        self._ways_left //= ways
-        return True
+    def _game(self, depth: int) -> n.Expr:
+        makers = (self._lookup, self._of_sets, self._of_words, self._hands, self._of_pool)
+        return self._pick(*makers, self._loop, self._loop)(depth)
 
     # Numbers and tests
-
-    def _number(self) -> n.Expr:
-        return n.Number(self._pick(*_NUMBERS))
-
-    def _name(self) -> n.Expr:
-        return n.Name(self._pick(*self._names)) if self._names else self._dice()
 
     def _sum(self, depth: int) -> n.Expr:
         def term() -> n.Expr:
@@ -123,7 +98,7 @@ class Grower:
         condition = self._pick(self._comparison, self.tree)(max(depth - 1, 0))
         return n.If(condition, self.tree(depth), self.tree(depth))
 
-    def _let(self, depth: int, body: Callable[[int], n.Expr] | None = None) -> n.Expr:
+    def _let(self, depth: int, body: _Maker | None = None) -> n.Expr:
         outer = len(self._names)
         bindings = self._several(lambda: self._binding(max(depth - 1, 0)), 1, 2)
         inside = (body or self.tree)(depth)
@@ -139,6 +114,16 @@ class Grower:
         value = self._pick(self._pool, self._pool, self.tree)(depth)
         self._names.append(self._pick(*_NAMES))
         return self._names[-1], value
+
+    def _lookup(self, depth: int, value: _Maker | None = None) -> n.Expr:
+        first = self._between(0, 4)
+        last = first + self._pick(0, 1, 2)
+        spans: list[Span] = [(None, first - 1), (first, last), (last + 1, None)]
+        spans = self._pick(spans, spans[::-1], spans[1:] + spans[:1])[
+            : self._pick(3, 3, 3, 3, 3, 2)
+        ]
+        subject = self.tree(max(depth - 1, 0))
+        return n.Lookup(subject, tuple((span, (value or self.tree)(depth)) for span in spans))
 
     # Pools
 
@@ -180,74 +165,131 @@ class Grower:
         self._copies //= most
         return n.Repeat(count, repeated, modifiers)
 
-    def _count(self, least: int, most: int) -> n.Expr:
-        """Return `most`, or now and then a roll that can be as low as `least`."""
-        if most and self._pick(False, False, False, True):
-            die = Die(((self._between(least, most), most),))
-            if self._afford(die.sides, 1):
-                return n.Dice(n.Number(1), die)
-        return n.Number(most)
-
-    def _pool_modifier(self) -> Clamp | Select:
-        if self._pick(True, True, False):
-            return Select(self._pick("kh", "kl", "dh", "dl"), self._pick(1, 1, 2, 2, 3, 0))
-        return Clamp(self._pick("min", "max"), self._pick(2, 3, 1, 4, 0, -1))
-
-    # Dice
-
-    def _dice(self) -> n.Expr:
-        die = self._die()
-        modifiers = self._dice_modifiers(die)
-        throws = 1
-        for modifier in modifiers:
-            match modifier:
-                case Reroll():
-                    throws += 1
-                case Explode(limit=limit):
-                    throws *= 2 if limit is None else limit + 1
-        wanted = self._pick(1, 1, 2, 2, 2, 3, 3, 4, 0)
-        for count in range(wanted, 0, -1) if wanted else [0]:
-            if self._afford(die.sides, count * throws):
-                return n.Dice(self._count(0, count), die, modifiers)
-        return pools.dice(1, 2) if self._afford(2, 1) else self._number()
-
-    def _die(self) -> Die:
-        if self._pick(True, True, False):
-            return Die(((1, self._pick(*_SIDES)),))
-        if self._pick(True, False):
-            first = self._between(-2, 2)
-            return Die(((first, first + self._between(1, 3)),))
-        faces = self._several(lambda: self._between(-2, 6), 2, 4)
-        return Die(tuple((face, face) for face in faces))
-
-    def _dice_modifiers(self, die: Die) -> tuple[Modifier, ...]:
-        before_selection: list[Callable[[], Modifier]] = [
-            lambda: Reroll(self._points(die), once=self._pick(True, False)),
-            lambda: self._explode(die),
-            lambda: Clamp(self._pick("min", "max"), self._face(die)),
-        ]
-        modifiers: tuple[Modifier, ...] = ()
-        for _ in range(self._pick(0, 0, 1, 1, 2, 3)):
-            added = self._any(*before_selection)
-            try:
-                modifiers = n.Dice(n.Number(1), die, (*modifiers, added)).modifiers
-            except DiceValueError:
-                continue  # It would roll for ever, or explode in a second way.
-        return modifiers + tuple(self._pool_modifier() for _ in range(self._pick(0, 0, 1, 1, 2)))
-
-    def _explode(self, die: Die) -> Explode:
-        return Explode(
-            (Point("==", die.highest),) if self._pick(True, False) else self._points(die),
-            compound=self._pick(False, True),
-            penetrate=self._pick(False, False, True),
-            limit=None if self._endless and self._pick(True, False) else self._pick(1, 1, 2, 0),
+    def _of_sets(self, depth: int) -> n.Expr:
+        pool = self._pool(depth)
+        return self._any(
+            lambda: n.Call("largest_set", (pool,)),
+            lambda: n.Call("longest_run", (pool,)),
+            lambda: n.Call("sets", (pool, self._count(1, self._between(1, 3)))),
         )
 
-    def _points(self, die: Die) -> tuple[Point, ...]:
-        def point() -> Point:
-            return Point(self._pick("==", "==", "<=", ">="), self._face(die))
+    def _hands(self, depth: int) -> n.Expr:
+        deck = self._pick(parsed("d{1..3:2}"), parsed("d{0:3,1:2,5}"), self._deck())
+        hands = (("a", self._cards(deck)), ("b", self._cards(deck, n.Name("a"))))
+        with self._scope("a", "b"):
+            return n.Let(hands, self.tree(depth))
 
-        return self._several(point, 1, 2)
+    # Words and records
 
-    def _face(self, die: Die) -> int:
-        return self._between(die.lowest, die.highest)
+    def _word(self, depth: int) -> n.Expr:
+        if depth == 0:
+            if self._pick(True, False) and self._word_names:
+                return n.Name(self._pick(*self._word_names))
+            is_rolled = self._pick(False, True) and self._afford(3, 1)
+            return self._word_dice(n.Number(1)) if is_rolled else self._literal()
+        return self._chosen(depth - 1, self._word)
+
+    def _chosen(self, depth: int, value: _Maker) -> n.Expr:
+        """Return one of the nodes that pass on a result of any kind."""
+        return self._any(
+            lambda: n.If(self._comparison(0), value(depth), value(depth)),
+            lambda: self._lookup(depth, value),
+            lambda: self._let(depth, value),
+            lambda: self._named_word(depth, value),
+            lambda: self._loop(depth, value),
+        )
+
+    def _named_word(self, depth: int, body: _Maker) -> n.Expr:
+        word = self._word(depth)
+        with self._scope():
+            self._word_names.append("word")
+            return n.Let((("word", word),), body(depth))
+
+    def _word_pool(self) -> n.Expr:
+        if not self._afford(3, 3):
+            return self._literal()
+        return self._any(
+            lambda: self._word_dice(self._count(0, self._between(1, 3))),
+            lambda: n.Pool((self._word_dice(n.Number(2)), self._word(0))),
+            lambda: self._cards(self._word_dice(n.Number(1))),
+            lambda: n.Repeat(n.Number(2), self._word_dice(n.Number(1))),
+        )
+
+    def _of_words(self, depth: int) -> n.Expr:
+        def count(pool: n.Expr) -> n.Expr:
+            return n.Count(pool, self._pick("==", "==", "!="), self._word(0))
+
+        symbols = n.Name("symbols")
+        return self._any(
+            lambda: count(self._word_pool()),
+            lambda: n.Compare(self._word(depth), self._pick("==", "!="), self._word(0)),
+            lambda: n.Let((("symbols", self._word_pool()),), count(symbols) * 4 - count(symbols)),
+            lambda: self._named_word(depth, self._of_words) if depth else count(self._literal()),
+        )
+
+    def _record(self, depth: int) -> n.Expr:
+        second = self._pick(self.tree, self.tree, self._word)
+        return self._chosen(
+            depth - 1, lambda below: n.Record((("one", self.tree(below)), ("two", second(below))))
+        )
+
+    # Loops
+
+    def _loop(self, depth: int, result: _Maker | None = None) -> n.Expr:
+        below = max(depth - 1, 0)
+        starts = (self._number, self._number, self._name)
+        names = self._pick(("s",), ("s", "a"), ("x",))
+        state: Bindings = tuple((name, self._any(*starts)) for name in names)
+        with self._scope(*names):
+            loop = self._pick(self._times, self._for, self._until)(state, below)
+            return loop((result or self._loop_result(loop))(below))
+
+    def _loop_result(self, loop: Callable[[n.Expr], n.Loop]) -> _Maker:
+        own = [n.Name(name) for name, _ in loop(n.Number(0)).state]
+        return lambda depth: self._any(lambda: self._pick(*own), lambda: own[-1] + self.tree(depth))
+
+    def _step(self, state: Bindings, depth: int) -> Bindings:
+        def following(name: str) -> n.Expr:
+            old, new = n.Name(name), self.tree(depth)
+            return self._pick(old + new, new, n.Call("max", (old, new)))
+
+        passing = self._several(lambda: self._binding(depth), 0, 1)
+        return (*passing, *((name, following(name)) for name, _ in state))
+
+    def _early_end(self) -> n.Expr | None:
+        return self._comparison(0) if self._pick(False, False, True) else None
+
+    def _times(self, state: Bindings, depth: int) -> Callable[[n.Expr], n.Loop]:
+        most = self._pick(2, 3, 1, 0)
+        times = self._count(0, most)
+        with self._scope(copies=max(most, 1)):
+            until, step = self._early_end(), self._step(state, depth)
+        return lambda result: n.Loop(state, step, result, times, until)
+
+    def _for(self, state: Bindings, depth: int) -> Callable[[n.Expr], n.Loop]:
+        thrown = self._several(lambda: self._pool(depth), 1, 2)
+        names = ("face", "n", "m")[: len(thrown) + 1]
+        with self._scope(copies=3):
+            until = self._early_end()
+            self._names += names * 2
+            step = self._step(state, depth)
+        return lambda result: n.Loop(state, step, result, None, until, names, thrown)
+
+    def _until(self, state: Bindings, depth: int) -> Callable[[n.Expr], n.Loop]:
+        """Walk over a few states, or count down. A counter is endless only beside a walk."""
+        name, is_walk = state[0][0], self._pick(True, False)
+        old = n.Name(name)
+        with self._scope(copies=2):
+            move = self.tree(depth)
+        if is_walk:
+            test = self._pick("s == 3 or 1d3 == 1", "s == 1d4-1", "s >= 2")
+            following = self._pick("(s+move)//1%4", "min(max(s+move//1%3-1d2+1, 0), 3)//1")
+        else:
+            test, following = "s <= 0", "min(s, 5)-move//1%3-1"
+        step: Bindings = ((name, parsed(following, s=old, move=move)),)
+        if (self._endless or not is_walk) and self._pick(True, False):
+            added = self._pick(
+                n.Number(1), old, pools.dice(1, 2), n.Compare(old, "==", n.Number(1))
+            )
+            state, step = (*state, ("t", n.Number(0))), (*step, ("t", n.Name("t") + added))
+        return lambda result: n.Loop(state, step, result, None, parsed(test, s=old))

@@ -12,4 +12,4 @@ def distribution(expr: dx.Expr, engine: dx.Engine) -> dx.Distribution | dx.Outco
 
 @dx.hookimpl
 def diceexpr_evaluators() -> list[dx.Evaluator]:
-    return [dx.Evaluator("distribution", distribution, language=2)]
+    return [dx.Evaluator("distribution", distribution)]

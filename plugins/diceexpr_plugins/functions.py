@@ -49,5 +49,5 @@ def diceexpr_functions() -> list[dx.Function | dx.PoolFunction | dx.Macro]:
         dx.PoolFunction("largest_set", largest_set),
         dx.PoolFunction("sets", sets),
         dx.PoolFunction("longest_run", longest_run),
-        dx.Macro("draw", _draw, language=2),
+        dx.Macro("draw", _draw),
     ]

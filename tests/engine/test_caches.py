@@ -16,16 +16,9 @@ PROGRAM = "def f(n) = (n)d6rr1kh1; f(3)/1d2+f(2)"
 
 
 def test_a_text_is_read_and_lowered_once(engine_with):
-    engine = engine_with(dx.Evaluator("tree", lambda expr, engine: expr, language=2))
+    engine = engine_with(dx.Evaluator("tree", lambda expr, engine: expr))
     assert engine.parse(PROGRAM) is engine.parse(PROGRAM)
     assert engine.evaluate(PROGRAM, "tree") is engine.evaluate(PROGRAM, "tree")
-
-
-def test_each_level_of_the_language_gets_its_own_tree(engine_with):
-    offers = (dx.Evaluator(f"at{n}", lambda expr, engine: expr, language=n) for n in (1, 2))
-    engine = engine_with(*offers)
-    kinds = [type(engine.evaluate("def f() = 1d6; f()", name)) for name in ("at2", "at1", "at2")]
-    assert kinds == [dx.Expansion, dx.Dice, dx.Expansion]
 
 
 def test_the_bill_is_the_same_with_or_without_the_caches(engine_with):

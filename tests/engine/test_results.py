@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 import diceexpr as dx
-import first_release_plugin
+import namesakes
 
 
 def test_an_engine_keeps_its_limits_and_plugins_in_another_process():
-    engine = dx.Engine(limits=dx.Limits.strict(), plugins=[first_release_plugin], installed=False)
+    engine = dx.Engine(limits=dx.Limits.strict(), plugins=[namesakes], installed=False)
     with ProcessPoolExecutor(1, get_context("spawn")) as workers:
         assert workers.submit(engine.distribution, "twice(1d6)").result() == dx.distribution("2d6")
         with pytest.raises(dx.LimitError) as refusal:

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 import diceexpr as dx
-import first_release_plugin
+import namesakes
 
 PAGE = Path(__file__).parents[2] / "docs" / "packs.md"
-# Promised for good. A pack may gain a definition, but none of these may change.
+# Stored programs call these. A pack may gain a definition, but none of these may change.
 HEADINGS = {
     "blades": [
         "highest(dice)",
@@ -164,6 +164,6 @@ def test_an_unknown_pack_gets_a_suggestion():
 
 @pytest.mark.parametrize("call", ["poker_hand()", "copies_drawn(7, 4, 60)"])
 def test_packs_work_where_a_plugin_owns_draw_and_largest_set(call):
-    engine = dx.Engine(plugins=[first_release_plugin], installed=False)
+    engine = dx.Engine(plugins=[namesakes], installed=False)
     assert engine.moments("use cards; draw(1, 2)+largest_set(3d6)").mean == 99
     assert engine.evaluate(f"use cards; {call}") == dx.evaluate(f"use cards; {call}")

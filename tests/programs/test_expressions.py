@@ -1,4 +1,4 @@
-"""The constructs of the second level, at their edges: odds, kinds and budgets."""
+"""Loops, cards, words, tables and records, at their edges: odds, kinds and budgets."""
 
 from fractions import Fraction
 

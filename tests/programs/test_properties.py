@@ -1,11 +1,8 @@
 """Random programs: two routes to each answer. A floor counts those that can go several ways."""
 
-import pytest
 from hypothesis import given, settings
 
 import diceexpr as dx
-import first_release_plugin
-import oracle
 from agreement import agrees_with_oracle, chances_of, outcome_of
 from chi_squared import assert_fits
 from diceexpr.testing import expressions
@@ -13,18 +10,18 @@ from floors import RANDOMS, answers, tree, trees
 from rewordings import unrolled, with_definitions
 
 
-@answers(42, of=200, refusals=(), expr=trees(2))
+@answers(42, of=200, refusals=(), expr=trees())
 def test_tables_and_moments_agree_with_the_oracle(expr):
     return len(agrees_with_oracle(expr)) > 1
 
 
 @settings(max_examples=60)
-@given(expressions(language=2))
+@given(expressions(words=True))
 def test_the_trees_of_the_test_kit_agree_too(expr):
     agrees_with_oracle(expr)
 
 
-@answers(150, of=150, refusals=(), expr=trees(2))
+@answers(150, of=150, refusals=(), expr=trees())
 def test_the_canonical_form_parses_back(expr):
     assert dx.parse(str(expr)) == expr
     return True
@@ -39,9 +36,9 @@ def outcome(expr):
 
 @answers(7, of=60, refusals=(), random=RANDOMS)
 def test_a_loop_of_so_many_times_equals_its_unrolling(random):
-    expr = tree(random, 2)
+    expr = tree(random)
     while unrolled(expr) == expr:
-        expr = tree(random, 2)
+        expr = tree(random)
     chances = outcome(expr)
     assert chances == outcome(unrolled(expr))
     return len(chances) > 1
@@ -49,58 +46,19 @@ def test_a_loop_of_so_many_times_equals_its_unrolling(random):
 
 @answers(15, of=100, refusals=(), random=RANDOMS)
 def test_a_definition_equals_its_expansion(random):
-    expr = tree(random, random.choice([1, 2]))
+    expr = tree(random)
     program = "; ".join(with_definitions(expr, random))
     chances = outcome(expr)
     assert chances == outcome(program), program
     return len(chances) > 1
 
 
-@answers(5, of=50, refusals=(), expr=trees(2))
+@answers(5, of=50, refusals=(), expr=trees())
 def test_rolls_agree_with_tables(expr):
     if len(chances := outcome(expr)) < 2:
         return False
     assert_fits([outcome_of(dx.roll(expr, seed=seed)) for seed in range(80)], chances)
     return True
-
-
-def listed(expr, engine):
-    first_release_plugin.kinds(expr)  # It fails on any node that the first release lacked.
-    try:
-        return oracle.odds(expr)
-    except oracle.RefusedError:
-        return {}
-
-
-class Plugin:
-    @dx.hookimpl
-    def diceexpr_evaluators(self):
-        return [dx.Evaluator("listed", listed)]
-
-
-ENGINE = dx.Engine(plugins=[Plugin()], installed=False)
-
-
-def may_be_refused(expr):
-    kinds = (dx.Loop, dx.Word, dx.WordDice, dx.Record, dx.Computed)
-    return "draw(" in str(expr) or any(isinstance(node, kinds) for node in expr.walk())
-
-
-@answers(25, of=50, refusals=(), random=RANDOMS)
-def test_a_plugin_of_the_first_level_gets_the_same_odds_or_is_named(random):
-    expr, is_easy = tree(random, 2), random.random() < 0.75
-    while is_easy and (may_be_refused(expr) or len(outcome(expr)) < 2):
-        expr = tree(random, 2)
-    program = "; ".join(with_definitions(expr, random))
-    try:
-        chances = ENGINE.evaluate(program, "listed")
-    except dx.DiceValueError:
-        with pytest.raises(dx.DiceValueError, match=r"listed.* cannot take"):
-            ENGINE.evaluate(program, "listed")
-        assert may_be_refused(expr)
-        return False
-    assert chances == outcome(expr), program
-    return len(chances) > 1
 
 
 @answers(5, of=30, refusals=(), random=RANDOMS)

@@ -127,13 +127,13 @@ def test_the_ends_of_a_large_pool_need_no_table(roll, low, high):
 class Probe:
     @dx.hookimpl
     def diceexpr_evaluators(self):
-        return [dx.Evaluator("ends", ends_of, language=2)]
+        return [dx.Evaluator("ends", ends_of)]
 
 
 PROBE = dx.Engine(plugins=[Probe()])
 
 
-@answers(150, of=300, expr=trees(2))
+@answers(150, of=300, expr=trees())
 def test_the_ends_are_those_of_the_table(expr):
     engine = STRICT.limited(work=50_000)
     table = engine.distribution(expr)

@@ -1,4 +1,4 @@
-"""reduce and range-fit on the second level of the language."""
+"""reduce and range-fit on programs."""
 
 import pytest
 
@@ -25,7 +25,7 @@ ROLLS = {
 class Probe:
     @dx.hookimpl
     def diceexpr_evaluators(self):
-        return [dx.Evaluator("written", lambda e, engine: written_rolls(e, engine, 99), language=2)]
+        return [dx.Evaluator("written", lambda e, engine: written_rolls(e, engine, 99))]
 
 
 PROBE = dx.Engine(plugins=[Probe()])
@@ -79,7 +79,7 @@ def test_words_and_records_are_refused(roll, name, options):
         next(dx.transform(roll, name, **options))
 
 
-@answers(15, of=60, expr=trees(2))
+@answers(15, of=60, expr=trees())
 def test_any_program_keeps_its_mean_and_variance(expr):
     engine = STRICT.limited(work=100_000)
     return check_transformer("reduce", expr, engine=engine, max_rolls=3, by_label=True)

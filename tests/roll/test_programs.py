@@ -20,7 +20,7 @@ def outcomes(tree, times):
     return [tuple(total.values()) if isinstance(total, dict) else total for total in totals]
 
 
-@floors.answers(60, of=100, tree=floors.trees(2))
+@floors.answers(60, of=100, tree=floors.trees())
 def test_random_programs_roll_as_the_oracle_says(tree):
     try:
         chances = oracle.odds(tree)

@@ -8,6 +8,8 @@ from hypothesis import given, settings
 import diceexpr as dx
 from diceexpr.testing import check_rolls, check_transformer, expressions, sums
 
+LOWERED = {dx.Draw, dx.Expansion}  # The parser gives a call for each.
+
 
 def drawn(strategy, count):
     trees = []
@@ -34,7 +36,8 @@ def has_a_value(tree):
 def test_expressions_cover_the_language_and_most_have_a_value():
     trees = drawn(expressions(), 120)
     nodes = [node for tree in trees for node in tree.walk()]
-    assert set(map(type, nodes)) == {n for n in dx.Expr.__subclasses__() if n._language == 1}
+    assert set(map(type, nodes)) == set(dx.Expr.__subclasses__()) - {dx.Record, *LOWERED}
+    assert {"draw", "sets"} <= {node.name for node in nodes if isinstance(node, dx.Call)}
     assert set(map(type, modifiers(trees))) == {dx.Reroll, dx.Explode, dx.Clamp, dx.Select}
     assert any(isinstance(node, dx.Let) and node.given for node in nodes)
     assert any(isinstance(node, dx.Dice) and isinstance(node.count, dx.Dice) for node in nodes)
@@ -43,19 +46,9 @@ def test_expressions_cover_the_language_and_most_have_a_value():
     assert not explodes_for_ever(trees)
 
 
-def test_the_second_level_comes_on_request():
-    nodes = [node for tree in drawn(expressions(language=2), 100) for node in tree.walk()]
-    assert set(map(type, nodes)) >= {
-        dx.Computed,
-        dx.Lookup,
-        dx.Loop,
-        dx.Word,
-        dx.WordDice,
-        dx.Record,
-    }
-    assert {"draw", "sets"} <= {node.name for node in nodes if isinstance(node, dx.Call)}
-    with pytest.raises(dx.DiceValueError, match="1 or 2"):
-        expressions(language=3)
+def test_words_and_records_come_on_request():
+    trees = drawn(expressions(words=True), 100)
+    assert any(isinstance(node, dx.Record) for tree in trees for node in tree.walk())
 
 
 def test_endless_explosions_come_on_request():

@@ -52,4 +52,4 @@ def _read(text: str, engine: dx.Engine) -> dx.Expr:
 
 @dx.hookimpl
 def diceexpr_transformers() -> list[dx.Transformer]:
-    return [dx.Transformer("fit", fit, top=5, reader=_read, language=2)]
+    return [dx.Transformer("fit", fit, top=5, reader=_read)]

@@ -12,4 +12,4 @@ def moments(expr: dx.Expr, engine: dx.Engine) -> dx.Moments | dx.Outcomes:
 
 @dx.hookimpl
 def diceexpr_evaluators() -> list[dx.Evaluator]:
-    return [dx.Evaluator("moments", moments, language=2)]
+    return [dx.Evaluator("moments", moments)]

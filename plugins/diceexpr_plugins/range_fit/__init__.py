@@ -53,6 +53,4 @@ def _read(text: str, engine: dx.Engine) -> dx.Expr:
 
 @dx.hookimpl
 def diceexpr_transformers() -> list[dx.Transformer]:
-    return [
-        dx.Transformer("range-fit", range_fit, preserves=["range"], top=5, reader=_read, language=2)
-    ]
+    return [dx.Transformer("range-fit", range_fit, preserves=["range"], top=5, reader=_read)]

@@ -59,7 +59,7 @@ def reduce(
 
 @dx.hookimpl
 def diceexpr_transformers() -> list[dx.Transformer]:
-    return [dx.Transformer("reduce", reduce, preserves=("mean", "variance"), language=2)]
+    return [dx.Transformer("reduce", reduce, preserves=("mean", "variance"))]
 
 
 @dx.hookimpl

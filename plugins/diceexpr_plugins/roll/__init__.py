@@ -26,4 +26,4 @@ def _imported() -> Callable[[dx.Expr, dx.Engine, int | None], dx.Roll]:
 
 @dx.hookimpl
 def diceexpr_evaluators() -> list[dx.Evaluator]:
-    return [dx.Evaluator("roll", roll, language=2)]
+    return [dx.Evaluator("roll", roll)]

@@ -1,33 +1,19 @@
-"""A plugin of the first release keeps its nodes, its names and its flags."""
+"""A plugin's names and flags win over those of built-ins."""
 
 import pytest
 
 import diceexpr as dx
-import first_release_plugin
-
-EVERYTHING = (
-    "let p = pool(2d4ro1!limit1min2, {1, 2})kh2 in if not p > 3 and nth(p, 1) then -max(p)[low] "
-    "else count(repeat(2, 1d2), >=2)*floor(p/2)+twice(1d2) given p > 0"
-)
-KINDS = (
-    "Number Name Dice Pool Group Repeat Count Nth Extreme Negate Sum Product Compare Logic Not If "
-    "Let Call Label Reroll Explode Clamp Select Point"
-)
+import namesakes
 
 
 @pytest.fixture(autouse=True)
-def _frozen(installed):
-    installed["frozen"] = lambda: first_release_plugin
-
-
-def test_it_meets_every_node_and_modifier_that_it_knows(run):
-    (answer,) = run("eval", EVERYTHING, "--with=census", "--format=json").objects
-    assert sorted(answer["kinds"]) == sorted(KINDS.split())
+def _namesakes(installed):
+    installed["namesakes"] = lambda: namesakes
 
 
 @pytest.mark.parametrize(("text", "value"), [("draw(2, 3)", 203), ("largest_set(3d6)", -3)])
 def test_its_functions_keep_their_names(text, value):
-    engine = dx.Engine(plugins=[first_release_plugin], installed=False)
+    engine = dx.Engine(plugins=[namesakes], installed=False)
     assert list(engine.distribution(text).counts) == [value]
     assert engine.moments(text).mean == engine.roll(text).total == value
 
@@ -39,7 +25,7 @@ def test_its_commands_keep_their_names(run):
 
 def test_its_transformer_keeps_its_name_and_flags(run):
     done = run("transform", "fit", "2d6", "--dialect", "odd", "--use", "3")
-    assert done == (0, "2d6  # 2 parts; odd 3\n", "")
+    assert done == (0, "2d6  # odd 3\n", "")
 
 
 def test_its_evaluator_keeps_its_flags(run):
