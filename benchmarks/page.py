@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 ROOT = Path(__file__).parents[1]
-sys.path.insert(0, str(ROOT / "browser"))
+sys.path.insert(0, str(ROOT / "tests" / "browser"))
 
 from driver import Page, chromium, hosted, link, local_server, static_site  # noqa: E402
 

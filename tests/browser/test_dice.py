@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from driver import PHONE, local_server
 from playwright.sync_api import expect
+
+from driver import PHONE, local_server
 
 EXAMPLE_PLUGIN = '''
 from typing import Annotated, Literal

@@ -1,6 +1,7 @@
 """A browser, and the page on each back end."""
 
 import pytest
+
 from driver import Page, chromium, hosted, local_server, static_site
 
 

@@ -1,7 +1,8 @@
 """What is particular to each back end."""
 
-from driver import hosted, local_server
 from playwright.sync_api import expect
+
+from driver import hosted, local_server
 
 
 def test_the_static_page_draws_its_first_example_without_the_runtime(visit, static):

@@ -1,8 +1,9 @@
 """The address holds the state. Links are stored data: those here must open in every release."""
 
 import pytest
-from driver import link
 from playwright.sync_api import expect
+
+from driver import link
 
 FIRST_PLAIN = "#1.eJyrVipJrShRslIySTHLzjBWqgUAMdMFVA"
 FIRST_COMPARED = (

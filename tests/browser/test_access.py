@@ -3,8 +3,9 @@
 from pathlib import Path
 
 import pytest
-from driver import DESKTOP, PHONE
 from playwright.sync_api import expect
+
+from driver import DESKTOP, PHONE
 
 AXE = Path(__file__).with_name("node_modules") / "axe-core" / "axe.min.js"
 STATES = [
