@@ -32,6 +32,7 @@ from diceexpr._results.distribution import Distribution
 from diceexpr._results.moments import Moments
 from diceexpr._results.outcomes import Outcomes
 from diceexpr._results.roll import Roll
+from diceexpr._syntax.outputs import Output, Slip
 from diceexpr._tree import (
     Call,
     Compare,
@@ -129,6 +130,7 @@ __all__ = [
     "Nth",
     "Number",
     "Outcomes",
+    "Output",
     "Pack",
     "PluginError",
     "PluginWarning",
@@ -143,6 +145,7 @@ __all__ = [
     "Role",
     "Roll",
     "Select",
+    "Slip",
     "Sum",
     "Transformer",
     "Word",

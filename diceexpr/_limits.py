@@ -12,6 +12,8 @@ class Limits:
 
     length: int = 100_000
     """Characters in an expression."""
+    document: int = 10_000_000
+    """Characters in a text that a dialect reads whole, such as a book."""
     nesting: int = 100
     """Brackets inside brackets. The tree may be twice as deep."""
     literal_digits: int = 1_000
@@ -38,6 +40,7 @@ class Limits:
         """Return the preset for text from strangers: about a second and 200 MB at most."""
         return cls(
             length=2_000,
+            document=50_000,
             nesting=50,
             literal_digits=100,
             number_digits=10_000,
@@ -50,6 +53,7 @@ class Limits:
 
 _EXCESSES = {
     "length": "The expression is longer than {:,} characters",
+    "document": "The document is longer than {:,} characters",
     "nesting": "The expression is nested more than {:,} deep",
     "literal_digits": "A number has more than {:,} digits",
     "number_digits": "The answer needs a number of more than {:,} digits",

@@ -57,7 +57,7 @@ def check_parser(text):
         if (tree := output.expression) is not None:
             if not any(node._definition for node in tree.walk()):
                 assert dx.parse(str(tree)) == tree
-            trees.append(tree.bind(**{name: each[0] for name, each in output.sweeps.items()}))
+            trees.append(tree.bind(**{name: each[0] for name, each in output._sweeps.items()}))
     return trees
 
 

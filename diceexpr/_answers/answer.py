@@ -62,6 +62,8 @@ class Answer:
         self.input = _question.input
         self.title = _question.title
         self.line = _question.line
+        self.dialect = _question.dialect
+        self.slips = _question.slips
         self.parameters = _setting or {}
         self.expression: Expr | None = None
         # A streamed result can add notes or fail while it is written, so read these two last.

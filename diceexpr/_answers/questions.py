@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from diceexpr._errors import DiceError
 from diceexpr._numbers import Exact
+from diceexpr._syntax.outputs import Slip
 from diceexpr._tree import Expr
 
 
@@ -36,6 +37,9 @@ class Question(NamedTuple):
     """Every parameter of its whole input, and whether that takes a fraction."""
     has_titles: bool = False
     """Whether any output of its whole input has a title."""
+    dialect: str | None = None
+    """The dialect that read the whole text, if one did."""
+    slips: Sequence[Slip] = ()
 
     @property
     def size(self) -> int:

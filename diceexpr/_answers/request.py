@@ -6,12 +6,13 @@ from diceexpr._answers.answer import Answer
 from diceexpr._answers.questions import Input, Question, with_columns
 from diceexpr._engine.engine import Engine
 from diceexpr._engine.libraries import FileOpener
-from diceexpr._errors import DiceSyntaxError, LimitError
+from diceexpr._errors import DiceSyntaxError, DiceValueError, LimitError
 from diceexpr._numbers import Exact
 from diceexpr._syntax.linking import merged
-from diceexpr._syntax.statements import Output, Program
+from diceexpr._syntax.outputs import Output
+from diceexpr._syntax.statements import Program
 from diceexpr._syntax.sweeps import UNITS_PER_SETTING
-from diceexpr._text import abridged
+from diceexpr._text import abridged, printable
 from diceexpr._tree import Expr
 
 Solver = Callable[[Answer, Expr], object]
@@ -46,6 +47,8 @@ class Request:
         self.on_start: Callable[[str], object] = id
         """Is told of each question as work on an answer begins."""
         self.open_file: FileOpener | None = None
+        self.only: str | None = None
+        """Text that a title must hold, in any case, for its output to be answered."""
         self._dialect, self._transformer = dialect, transformer
         self._declared = engine._program(dialect, transformer)
         """It holds the definitions and sweeps that every input starts with."""
@@ -77,16 +80,22 @@ class Request:
         outputs = _outputs(program, given)
         if lasting:
             self._declared = program
-        if self._dialect == "auto" and given.file is None:
+        is_whole = any(output._dialect for output in outputs)
+        if self._dialect == "auto" and given.file is None and not is_whole:
             outputs = self._without_stray_names(given, outputs)
+        idle = _unused(program.sweeps, outputs)
+        if self.only and outputs:
+            outputs = _titled(outputs, self.only)
         if given.file is not None:
             questions = list(map(self._in_program, outputs))
+        elif is_whole:
+            questions = [self._in_program(each)._replace(line=given.line) for each in outputs]
         elif outputs or lasting:
             questions = self._in_line(given, outputs)
         else:
             refusal = Output(given.text, 1, error=DiceSyntaxError(_NOTHING_ASKED))
             questions = self._in_line(given, [refusal])
-        if questions and not lasting and (idle := _unused(program.sweeps, outputs)):
+        if questions and not lasting and idle:
             questions[-1] = questions[-1]._replace(notes=list(map(unused_note, idle)))
         self.unused = _unused(self.unused, outputs)
         return with_columns(questions)
@@ -98,7 +107,7 @@ class Request:
         """
 
         def has_stray_name(output: Output) -> bool:
-            given = {*self.fixed, *self.sweeps, *output.sweeps}
+            given = {*self.fixed, *self.sweeps, *output._sweeps}
             return bool(output.expression and output.expression.parameters - given)
 
         if not any(map(has_stray_name, outputs)):
@@ -109,7 +118,7 @@ class Request:
     def _in_program(self, output: Output) -> Question:
         """In a program, a parameter reaches only the outputs that use it."""
         used = output.expression.parameters if output.expression else frozenset()
-        question = self._question(output, output.text, output.line)
+        question = self._question(output, output.source, output.line)
         return question._replace(
             fixed={name: value for name, value in question.fixed.items() if name in used},
             sweeps={name: values for name, values in question.sweeps.items() if name in used},
@@ -119,15 +128,16 @@ class Request:
         """A line is one input, so its first fault refuses the whole of it."""
         outputs = [output for output in outputs if output.error][:1] or outputs
         return [
-            self._question(output, given.text if len(outputs) == 1 else output.text, given.line)
+            self._question(output, given.text if len(outputs) == 1 else output.source, given.line)
             for output in outputs
         ]
 
     def _question(self, output: Output, text: str, line: int | None) -> Question:
-        own = {name: values for name, values in output.sweeps.items() if name not in self.fixed}
+        own = {name: values for name, values in output._sweeps.items() if name not in self.fixed}
         sweeps = {**own, **self.sweeps}
         title = output.title or None
-        return Question(text, line, title, output.expression, self.fixed, sweeps, output.error)
+        asked = Question(text, line, title, output.expression, self.fixed, sweeps, output.error)
+        return asked._replace(dialect=output._dialect, slips=output.slips)
 
     def answers(self, questions: Iterable[Question], solve: Solver) -> Iterator[Answer]:
         """Yield the answer to each question at every setting."""
@@ -159,6 +169,18 @@ def _outputs(program: Program, given: Input) -> list[Output]:
     with (reading := Answer(Question(given.text)))._attempt():
         outputs += program.outputs(given.text, given.file)
     return [*outputs, Output(given.text, 1, error=reading.error)] if reading.error else outputs
+
+
+def _titled(outputs: Iterable[Output], wanted: str) -> list[Output]:
+    """Return those whose titles hold a text. A refusal with no title may be the cause of others."""
+    folded = " ".join(wanted.casefold().split())
+    kept = [
+        output
+        for output in outputs
+        if (folded in output.title.casefold() if output.title else output.error)
+    ]
+    missing = DiceValueError(f"No title holds '{abridged(printable(wanted))}'.")
+    return kept or [Output(wanted, 1, error=missing)]
 
 
 def _unused(names: Iterable[str], outputs: Iterable[Output]) -> list[str]:

@@ -32,6 +32,7 @@ def run(
     options: Mapping[str, object] | None = None,
     top: int | None = None,
     compare: bool = False,
+    only: str | None = None,
 ) -> Iterator[Answer]:
     """Yield the answer to each output of a line or a program, at each setting of its parameters.
 
@@ -40,6 +41,7 @@ def run(
     A parameter is a number, several to sweep, or text such as "10..20". The outputs go to the
     `evaluator`, or to the `transformer` for its `top` candidates, with the `options`. With
     `compare`, those whose tables are of one kind and have the same sweeps are set side by side.
+    With `only`, just the outputs whose titles hold that text, in any case, are answered.
     """
     if not isinstance(text, str):
         raise DiceValueError(f"Expected text, but found {type(text).__name__}.")
@@ -49,6 +51,7 @@ def run(
         with (start := Answer(Question(text)))._attempt():
             fixed, sweeps = _fixed_and_swept(parameters or {}, call.limits)
             request = Request(call, fixed, sweeps, dialect, transformer)
+            request.only = only
             if transformer:
                 solve = _listing(call, transformer, options or {}, top)
             else:

@@ -13,6 +13,7 @@ from diceexpr._engine.options import Option, declared_options
 from diceexpr._errors import DiceValueError
 from diceexpr._numbers import Exact
 from diceexpr._results.candidate import Candidate
+from diceexpr._syntax.outputs import Output
 from diceexpr._tree.expr import Expr, is_name
 
 if TYPE_CHECKING:
@@ -177,15 +178,27 @@ AnyFunction = Function | PoolFunction | Macro
 
 @dataclass(frozen=True)
 class Dialect:
-    """`function(text, engine)` returns the tree for a roll in another tool's notation."""
+    """`function(text, engine)` returns the tree for a roll in another tool's notation.
+
+    With `whole_text`, it is handed a whole document or program, and yields each `Output`. `auto`
+    then takes it for a file with one of its `suffixes`, or for a text that it `recognizes`.
+    """
 
     name: str
-    function: Callable[[str, Engine], Expr]
+    function: Callable[[str, Engine], Expr | Iterable[Output]]
+    _: KW_ONLY
+    whole_text: bool = False
+    recognizes: Callable[[str], bool] | None = None
+    suffixes: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         _check_name(self.name)
         if not callable(self.function):
             raise DiceValueError(f"The function of '{self.name}' cannot be called.")
+        if (self.recognizes or self.suffixes) and not self.whole_text:
+            raise DiceValueError(f"'{self.name}' needs whole_text=True to be picked by auto.")
+        if not all(re.fullmatch(r"(\.[a-z0-9]+)+", suffix) for suffix in self.suffixes):
+            raise DiceValueError(f"The suffixes of '{self.name}' must be a list such as ['.md'].")
 
 
 @dataclass(frozen=True)

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from diceexpr._engine.guard import Entry, blame, guarded
 from diceexpr._engine.libraries import FileOpener, Libraries
 from diceexpr._engine.prepared import Prepared
 from diceexpr._engine.registry import Registry
+from diceexpr._engine.texts import dialect_of, outputs_of
 from diceexpr._errors import DiceSyntaxError
 from diceexpr._limits import Limits, exceeded
 from diceexpr._syntax.linking import Definitions, linked
+from diceexpr._syntax.outputs import Output
 from diceexpr._syntax.statements import Program
 from diceexpr._tree import Expr
 from diceexpr._tree.traversal import check_depth
@@ -19,7 +22,7 @@ from diceexpr._tree.traversal import check_depth
 if TYPE_CHECKING:
     from diceexpr._engine.engine import Engine
 
-NATIVE = "native"
+NATIVE, AUTO = "native", "auto"
 
 
 class ProgramReader(NamedTuple):
@@ -38,9 +41,25 @@ class ProgramReader(NamedTuple):
     ) -> Program:
         program = Libraries(self.registry, self.limits, open_file, file).program()
         program.read, program.definitions = self._output, definitions
+        program.read_whole = partial(self._whole_text, program)
         if self.transformer and self.transformer.item.reader:
             program.colon_may_be_data = True
         return program
+
+    def _whole_text(self, program: Program, text: str, file: str | None) -> Iterator[Output] | None:
+        def is_native() -> bool:
+            trial = self._replace(dialect=NATIVE).program(program.definitions, None, file)
+            trial.load = program.load
+            return not any(output.error for output in trial.statements(text, file))
+
+        dialects = self.registry.entries("dialect")
+        entry = dialects.get(self.dialect)
+        if self.dialect == AUTO:
+            entry = dialect_of(text[: self.limits.document], file, dialects.values(), is_native)
+        if not (entry and entry.item.whole_text):
+            return None
+        engine = self.engine_for(NATIVE, program.definitions, True)
+        return outputs_of(entry, text, file, self.limits, engine)
 
     def roll(self, text: str, definitions: Definitions) -> Expr:
         """Return the tree of one bare expression, which can have no title and no statements."""
@@ -66,7 +85,7 @@ def only_expression(program: Program, text: str) -> Expr:
     for output in program.outputs(text):
         if output.error:
             raise output.error
-        trees += [output.expression] * (2 if output.sweeps else 1)
+        trees += [output.expression] * (2 if output._sweeps else 1)
     if len(trees) != 1 or trees[0] is None:
         found = "several answers: run it as a program" if trees else "nothing to answer"
         raise DiceSyntaxError(f"Expected one expression, but this has {found}.")

@@ -1,15 +1,15 @@
 """Programs: text cut into statements, and what each statement says."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
 
 from diceexpr._errors import DiceError, DiceSyntaxError, DiceValueError, Origin
 from diceexpr._limits import Limits, exceeded
 from diceexpr._numbers import Exact
 from diceexpr._syntax.linking import Definitions, defined, linked, merged
+from diceexpr._syntax.outputs import Output
 from diceexpr._syntax.parser import is_readable, parse
 from diceexpr._syntax.sweeps import read_sweep
 from diceexpr._text import printable
@@ -43,18 +43,6 @@ def is_plain(text: str) -> bool:
     return not any(found["sign"] for found in _SIGNS_OF_STATEMENTS.finditer(text))
 
 
-class Output(NamedTuple):
-    """A statement to answer, or any statement that was refused."""
-
-    text: str
-    line: int
-    title: str | None = None
-    expression: Expr | None = None
-    sweeps: Mapping[str, Sequence[Exact]] = {}
-    """Those of the `for` statements before it whose names it uses."""
-    error: DiceError | None = None
-
-
 class Program:
     """A program being read. Its definitions and sweeps last from one text to the next."""
 
@@ -79,9 +67,15 @@ class Program:
         """Whether `read` may take a whole `name: ...`, so that it is tried if a title fails."""
         self.has_statements = True
         """False if `read` must be handed each line whole, whatever `:` and `;` it holds."""
+        self.read_whole: Callable[[str, str | None], Iterator[Output] | None] = lambda *_: None
+        """Returns the outputs of a text and its file, if it is in a dialect of whole texts."""
 
     def outputs(self, text: str, file: str | None = None) -> Iterator[Output]:
         """Yield each output. With a `file`, which may be "", a statement starts at the margin."""
+        return self.read_whole(text, file) or self.statements(text, file)
+
+    def statements(self, text: str, file: str | None) -> Iterator[Output]:
+        """Yield each output of a text that is made of our own statements."""
         if len(text) > self.limits.length:
             yield Output(text, 1, error=exceeded(self.limits, "length"))
             return
@@ -171,10 +165,10 @@ class Program:
                     raise
                 title, tree = None, self._tree(statement, 0, origin)
         except DiceError as error:
-            return Output(statement, line, title, error=error)
+            return Output(statement, line, title=title, error=error)
         used = tree.parameters if self.sweeps else ()
         sweeps = {name: values for name, values in self.sweeps.items() if name in used}
-        return Output(statement, line, title, tree, sweeps)
+        return Output(statement, line, tree, title=title, _sweeps=sweeps)
 
     def _tree(self, statement: str, start: int, origin: Origin) -> Expr:
         inner = origin._replace(offset=origin.offset + start)

@@ -26,11 +26,18 @@ Examples:
 @click.command("run", cls=EvaluatorCommand, epilog=_EXAMPLES)
 @click.argument("files", nargs=-1, type=click.File("rb"), metavar="FILE...")
 @click.option("--compare", is_flag=True, help="Set the outputs side by side.")
+@click.option("--only", metavar="TEXT", help="Answer only the outputs whose titles hold TEXT.")
 @evaluator_flags
 @request_flags
 @click.pass_context
 def command(
-    ctx: click.Context, /, files: Sequence[BinaryIO], compare: bool, evaluator: str, **flags: Any
+    ctx: click.Context,
+    /,
+    files: Sequence[BinaryIO],
+    compare: bool,
+    only: str | None,
+    evaluator: str,
+    **flags: Any,
 ) -> None:
     """Answer every output of the program in FILE, in order.
 
@@ -41,9 +48,9 @@ def command(
     if compare and evaluator != "distribution":
         ctx.fail("Give --compare or --with, not both.")
     batch = Batch(ctx, **flags)
-    programs = [
-        program_in(each, batch.engine.limits.length) for each in files or [sys.stdin.buffer]
-    ]
+    batch.request.only = only
+    longest = max(batch.engine.limits.length, batch.engine.limits.document)
+    programs = [program_in(each, longest) for each in files or [sys.stdin.buffer]]
     if compare:
         questions = [each for asked in batch.questions(programs) for each in asked]
         batch.write([comparisons(batch.request, questions)], usual_view="at-least")
