@@ -8,6 +8,7 @@ from typing import Any, NoReturn, Self, cast
 
 from diceexpr._budget import Budget
 from diceexpr._engine.advice import advised
+from diceexpr._engine.cut_tables import with_moments
 from diceexpr._engine.discovery import Kind, Plugin
 from diceexpr._engine.extensions import Function, Macro, PoolFunction
 from diceexpr._engine.guard import Entry, blame, guarded, metered
@@ -100,12 +101,12 @@ class Engine:
         tree = self._read(expr, None, dialect)
         call = self._for_call()
         try:
-            result = item.function(call._lowered(tree), call, **options)
+            result = item.function(lowered := call._lowered(tree), call, **options)
         except (Exception, SystemExit) as error:  # Not `guarded`, which is dearer than a roll.
             self._refuse(entry, tree, error)
-        if item.name == "distribution" and isinstance(result, Distribution):
-            outside = self._copy(_budget=None) if self._budget else self
-            return result._of(tree, partial(outside._attempt, tree, "moments"))
+        if item.name == "distribution" and isinstance(result, Distribution | Outcomes):
+            afterwards = self._copy(_budget=Budget(self._limits))
+            return with_moments(result, tree, lowered, afterwards.moments)
         return result
 
     def distribution(self, expr: Expr | str, *, dialect: str | None = None) -> Distribution:

@@ -42,7 +42,9 @@ class RegisteredFunctions(NamedTuple):
         return tree
 
     def calculate(self, tree: Expr) -> Exact:
-        return simplest(self.moments(tree).mean)
+        value = self.moments(tree).mean
+        assert value is not None  # It rolls no dice, so nothing is cut.
+        return simplest(value)
 
     def _find(self, call: Call, advice: str = "") -> Entry:
         try:

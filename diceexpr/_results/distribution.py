@@ -13,7 +13,7 @@ from operator import index, mul, sub
 from types import MappingProxyType
 from typing import Any
 
-from diceexpr._errors import DiceValueError, LimitError, MalformedResultError
+from diceexpr._errors import DiceError, DiceValueError, MalformedResultError
 from diceexpr._numbers import Exact, exact, ratio
 from diceexpr._results.moments import Moments
 from diceexpr._results.shown import shown
@@ -21,13 +21,16 @@ from diceexpr._tree import Expr
 
 
 class Distribution:
-    """How many ways each outcome can happen. Every figure here is of these counts.
+    """How many ways each outcome can happen.
 
-    `truncated` is 0, or the most by which a probability can be off where an endless explosion
-    was cut short. Every outcome in the table can really happen.
+    `truncated` is 0, or the most by which a probability can be off where an endless tail was cut
+    short. Every outcome in the table can really happen. The counts of a cut table do not give the
+    roll's mean or variance, so whoever cut it passes what they know as `moments`.
     """
 
-    def __init__(self, counts: Mapping[Exact, int], *, truncated: Exact = 0) -> None:
+    def __init__(
+        self, counts: Mapping[Exact, int], *, truncated: Exact = 0, moments: Moments | None = None
+    ) -> None:
         if {*map(type, counts)} - {int, Fraction} or {*map(type, counts.values())} - {int}:
             counts = _converted(counts)
         if not counts or min(counts.values()) <= 0:
@@ -38,8 +41,10 @@ class Distribution:
         self._truncated = Fraction(truncated)
         self._expression: Expr | None = None
         self._true_moments: Callable[[], Moments] | None = None
+        if moments:
+            self.moments = moments
 
-    def _of(self, expression: Expr, true_moments: Callable[[], Moments]) -> "Distribution":
+    def _of(self, expression: Expr | None, true_moments: Callable[[], Moments]) -> "Distribution":
         """Return these counts as the table of an expression, whose figures a cut may hide."""
         table = object.__new__(type(self))
         vars(table).update(vars(self), _expression=expression, _true_moments=true_moments)
@@ -66,13 +71,25 @@ class Distribution:
     def max(self) -> Exact:
         return self._values[-1]
 
-    @cached_property
-    def mean(self) -> Fraction:
-        return ratio(self._weighted_sum(squared=False), self.total)
+    @property
+    def mean(self) -> Fraction | None:
+        return self.moments.mean
+
+    @property
+    def variance(self) -> Fraction | None:
+        return self.moments.variance
 
     @cached_property
-    def variance(self) -> Fraction:
-        return ratio(self._weighted_sum(squared=True), self.total) - self.mean**2
+    def moments(self) -> Moments:
+        """The figures of the roll itself, and not of a cut table of it."""
+        if not self.truncated:
+            mean = ratio(self._weighted_sum(squared=False), self.total)
+            square = ratio(self._weighted_sum(squared=True), self.total)
+            return Moments(mean, square - mean**2, self.min, self.max)
+        if self._true_moments:
+            with suppress(DiceError):
+                return self._true_moments()
+        return Moments(None, None, None, None, bounds_exact=False)
 
     def _weighted_sum(self, *, squared: bool) -> Exact:
         """Add up each outcome, or its square, times its count, without cancelling at each row."""
@@ -103,16 +120,6 @@ class Distribution:
 
     def _chance(self, values: list[Exact]) -> Fraction:
         return ratio(sum(map(self._counts.__getitem__, values)), self.total)
-
-    @cached_property
-    def _moments(self) -> Moments:
-        """The figures of the roll itself, which a cut table only comes close to."""
-        if not self.truncated:
-            return Moments(self.mean, self.variance, self.min, self.max)
-        if self._true_moments:
-            with suppress(LimitError):
-                return self._true_moments()
-        return Moments(self.mean, self.variance, None, None, exact=False, bounds_exact=False)
 
     def rows(self) -> list[dict[str, Exact | float]]:
         """Return a plain dict for each outcome, as `pandas.DataFrame` and `csv.DictWriter` take.
@@ -146,7 +153,7 @@ class Distribution:
 
     def __getstate__(self) -> dict[str, Any]:
         # Take along the figures that need an engine, and not the engine with all its plugins.
-        return {**self.__dict__, "_moments": self._moments, "_true_moments": None}
+        return {**self.__dict__, "moments": self.moments, "_true_moments": None}
 
 
 def _converted(counts: Mapping[Any, Any]) -> dict[Exact, int]:

@@ -1,6 +1,6 @@
 """The figures that sum up a roll."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from math import isqrt, ldexp
 
@@ -12,20 +12,35 @@ _PRECISION_BITS = 128
 
 @dataclass(frozen=True)
 class Moments:
-    """Mean, variance and range. `min` and `max` are None where the roll has no bound."""
+    """Mean, variance and range. `min` and `max` are None where the roll has no bound.
 
-    mean: Fraction
-    variance: Fraction
+    A mean or a variance is None unless it is exact or known to be close: however rare the tail
+    that was cut from a table, it can hold any share of either.
+    """
+
+    mean: Fraction | None
+    variance: Fraction | None
     min: Exact | None
     max: Exact | None
     exact: bool = True
-    """False if the mean or the variance rests on a cut tail."""
+    """False if the mean or the variance is only close, or is missing."""
     bounds_exact: bool = True
     """False if `min` and `max` are only outer bounds."""
+    why_missing: str = field(default="", kw_only=True)
+    """A sentence on why there is no mean or no variance. Empty if there are both."""
+
+    def __post_init__(self) -> None:
+        if self.mean is None or self.variance is None:
+            figure = "mean" if self.mean is None else "variance"
+            reason = f"The {figure} is not known, as the tail that was cut could change it."
+            object.__setattr__(self, "why_missing", self.why_missing or reason)
+            object.__setattr__(self, "exact", False)
 
     @property
     def stdev(self) -> float | None:
-        """The standard deviation, or None if it is past a float's range."""
+        """The standard deviation, or None if it is missing or past a float's range."""
+        if self.variance is None:
+            return None
         # The variance can be past a float's range while its root is not, so scale it first.
         top, bottom = self.variance.numerator, self.variance.denominator
         halvings = (top.bit_length() - bottom.bit_length() - _PRECISION_BITS) // 2

@@ -1,13 +1,16 @@
 """The exact table of a roll whose results are words or records."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from types import MappingProxyType
+from typing import Any
 
 from diceexpr._errors import DiceValueError, MalformedResultError
 from diceexpr._numbers import Exact, ratio
 from diceexpr._results.distribution import Distribution
+from diceexpr._results.moments import Moments
 from diceexpr._results.shown import shown
 from diceexpr._text import unknown
 
@@ -17,11 +20,17 @@ Outcome = str | tuple[Exact | str, ...]
 class Outcomes:
     """How many ways each word, or each record, can happen. `truncated` is as in `Distribution`.
 
-    A record is a tuple of numbers and words, one for each of the `fields`.
+    A record is a tuple of numbers and words, one for each of the `fields`. For a cut table,
+    `moments` holds what is known of each field of numbers, by name.
     """
 
     def __init__(
-        self, counts: Mapping[Outcome, int], *, fields: Sequence[str] = (), truncated: Exact = 0
+        self,
+        counts: Mapping[Outcome, int],
+        *,
+        fields: Sequence[str] = (),
+        truncated: Exact = 0,
+        moments: Mapping[str, Moments] | None = None,
     ) -> None:
         self._counts = dict(counts)
         self.fields = tuple(fields)
@@ -31,6 +40,14 @@ class Outcomes:
         if not all(map(self._is_outcome, counts)):
             raise MalformedResultError("Each outcome must be a word, or a tuple for the fields.")
         self.total = sum(counts.values())
+        self._moments = dict(moments or {})
+        self._true_moments: Callable[[str], Moments] | None = None
+
+    def _of(self, true_moments: Callable[[str], Moments]) -> "Outcomes":
+        """Return these counts with a way to find the figures of a field, which a cut may hide."""
+        table = object.__new__(type(self))
+        vars(table).update(vars(self), _true_moments=true_moments)
+        return table
 
     def _is_outcome(self, outcome: object) -> bool:
         if not isinstance(outcome, tuple):
@@ -61,7 +78,8 @@ class Outcomes:
                 numbers[value] += count
         if words:
             return Outcomes(words, truncated=self.truncated)
-        return Distribution(numbers, truncated=self.truncated)
+        table = Distribution(numbers, truncated=self.truncated, moments=self._moments.get(field))
+        return table._of(None, partial(self._true_moments, field)) if self._true_moments else table
 
     def __eq__(self, other: object) -> bool:
         """Say whether the odds are the same, whatever the scale of the counts."""
@@ -77,3 +95,9 @@ class Outcomes:
 
     def __repr__(self) -> str:
         return shown(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Take along the figures that need an engine, and not the engine with all its plugins.
+        margins = {name: self.marginal(name) for name in self.fields if self.truncated}
+        known = {name: it.moments for name, it in margins.items() if isinstance(it, Distribution)}
+        return {**self.__dict__, "_moments": known, "_true_moments": None}

@@ -7,9 +7,17 @@ from diceexpr._results.moments import Moments
 from diceexpr._results.outcomes import Outcomes
 from diceexpr._results.shown import shown
 from diceexpr._text import abridged
+from diceexpr._views.layout.cells import MISSING, text_of
 from diceexpr._views.layout.curve import slack_of
-from diceexpr._views.layout.facts import is_test, name_of, range_text, span_text
-from diceexpr._views.layout.figures import as_decimal, as_percent, in_full, square_root
+from diceexpr._views.layout.facts import (
+    deviation_cell,
+    is_test,
+    mean_cell,
+    name_of,
+    range_text,
+    span_text,
+)
+from diceexpr._views.layout.figures import as_decimal, as_percent, in_full
 
 
 @shown.register
@@ -18,14 +26,13 @@ def _distribution(table: Distribution, *, html: bool = False) -> str:
         from diceexpr._views.formats.notebook import distribution_html
 
         return distribution_html(table)
-    # The table's own mean and range: a repr should be quick, and never be refused.
     if is_test(table):
         figures = [f"chance {as_percent(table.probability(1), slack_of(table))}"]
     else:
         size = len(table.counts)
         figures = [
-            f"mean {as_decimal(table.mean)}",
-            f"std dev {square_root(table.variance)}",
+            f"mean {text_of(mean_cell(table.moments))}",
+            f"std dev {text_of(deviation_cell(table.moments))}",
             f"{size:,} outcome{'s' * (size > 1)} ({span_text(table.min, table.max)})",
         ]
     if table.truncated:
@@ -43,7 +50,9 @@ def _outcomes(table: Outcomes) -> str:
 @shown.register
 def _moments(moments: Moments) -> str:
     figures = [
-        f"{name} {(moments.exact and in_full(value)) or as_decimal(value)}"
+        f"{name} {MISSING}"
+        if value is None
+        else f"{name} {(moments.exact and in_full(value)) or as_decimal(value)}"
         for name, value in (("mean", moments.mean), ("variance", moments.variance))
     ]
     figures.append(f"{'range' if moments.bounds_exact else 'outer bounds'} {range_text(moments)}")

@@ -73,7 +73,7 @@ class Sweep:
     @property
     def chief(self) -> str | None:
         """The heading of the one figure that sums up each row, if they all have the same."""
-        measures = {each.measure if "" in each.points else None for each in self.digests}
+        measures = {each.chief for each in self.digests}
         return measures.pop() if len(measures) == 1 else None
 
     def viewed(self) -> Sweep:

@@ -54,6 +54,8 @@ def _share(kept: Property, first: Expr, second: Expr, engine: Engine) -> bool:
     if kept == "range":
         return (one.min, one.max) == (other.min, other.max)
     wanted, found = (one.mean, other.mean) if kept == "mean" else (one.variance, other.variance)
+    if wanted is None or found is None:
+        return False
     if one.exact and other.exact:
         return wanted == found
     return abs(wanted - found) <= _CUT_TAIL_TOLERANCE * (1 + abs(wanted))

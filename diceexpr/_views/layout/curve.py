@@ -27,7 +27,7 @@ def _is_constant(table: Distribution | Outcomes) -> bool:
     """Say whether the roll's true range is one value, so that no cut can have hidden another."""
     if isinstance(table, Outcomes) or len(table.counts) > 1:
         return False
-    return table._moments.min == table._moments.max == table.min
+    return table.moments.min == table.moments.max == table.min
 
 
 class Curve:
@@ -60,7 +60,7 @@ class Curve:
 
     def _is_settled(self, low: Exact, high: Exact, view: str) -> bool:
         """Say whether the roll's true range makes this row certain or impossible."""
-        least, most = self.table._moments.min, self.table._moments.max
+        least, most = self.table.moments.min, self.table.moments.max
         holds_least = view == "at-most" or (least is not None and low <= least)
         holds_most = view == "at-least" or (most is not None and high >= most)
         is_under = view != "at-least" and least is not None and high < least

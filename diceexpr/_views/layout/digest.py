@@ -25,6 +25,12 @@ class Digest(NamedTuple):
     lists_words: bool = False
     """Whether headings name words, so that one which this row lacks has no chance."""
 
+    @property
+    def chief(self) -> str | None:
+        """The heading of the one figure that sums it up. A missing figure has no point."""
+        is_single = self.points.keys() <= {""} and self.measure in self.cells
+        return self.measure if is_single else None
+
 
 def merged_order(orders: Iterable[Iterable[_Key]]) -> list[_Key]:
     """Return every key once. One that is new goes just before the next known one of its list."""

@@ -76,23 +76,35 @@ def headline_figures(curve: Curve) -> list[tuple[str, Cell]]:
     return list(table_figures(curve).items())
 
 
-def mean_cell(moments: Moments) -> cells.Number:
+def mean_cell(moments: Moments) -> Cell:
+    if moments.mean is None:
+        return cells.MISSING
     mean = cells.number(moments.mean)
     return mean if moments.exact else mean._replace(exact=None)
 
 
+def mean_point(moments: Moments, name: str = "") -> dict[str, Exact]:
+    """Return what a chart plots of a mean, by the name of its line."""
+    return {} if moments.mean is None else {name: moments.mean}
+
+
+def deviation_cell(moments: Moments) -> Cell:
+    if moments.variance is None:
+        return cells.MISSING
+    return cells.Number(approximate(moments.variance).sqrt(WIDE), square_root(moments.variance))
+
+
 def moment_figures(moments: Moments) -> dict[str, Cell]:
-    root = approximate(moments.variance).sqrt(WIDE)
     return {
         "mean": mean_cell(moments),
-        "std dev": cells.Number(root, square_root(moments.variance)),
+        "std dev": deviation_cell(moments),
         "range": range_text(moments),
     }
 
 
 def table_figures(curve: Curve) -> dict[str, Cell]:
     median = curve.median()
-    return moment_figures(curve.table._moments) | {
+    return moment_figures(curve.table.moments) | {
         "median": cells.number(median, as_outcome(median)),
         "middle 90%": span_text(*curve.middle(_OUTSIDE_MIDDLE)),
     }
@@ -145,7 +157,9 @@ def range_text(moments: Moments) -> str:
 
 def moment_caveats(moments: Moments) -> list[str]:
     caveats = []
-    if not moments.exact:
+    if moments.why_missing:
+        caveats.append(moments.why_missing)
+    elif not moments.exact:
         caveats.append("The mean and standard deviation rest on a cut tail.")
     if not moments.bounds_exact:
         caveats.append("The range is an outer bound: its ends may be out of reach.")
@@ -159,4 +173,4 @@ def table_caveats(table: Distribution | Outcomes) -> list[str]:
     cut = f"An endless tail was cut: no chance is off by as much as {error}."
     if isinstance(table, Outcomes) or is_test(table):
         return [cut]
-    return [cut, *moment_caveats(table._moments)]
+    return [cut, *moment_caveats(table.moments)]

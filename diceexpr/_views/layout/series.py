@@ -47,7 +47,7 @@ def bin_labels(
         return [names[low if view == "at-least" else high] for low, high in bins]
     labels = [names[low] if low == high else f"{names[low]}..{names[high]}" for low, high in bins]
     # Where a cut table stops says nothing about the roll, so leave that end open.
-    true_figures = [curve.table._moments for curve in curves if curve.table.truncated]
+    true_figures = [curve.table.moments for curve in curves if curve.table.truncated]
     if len(bins) > 1:
         first, last = bins[0], bins[-1]
         if any(_goes_past(m, first, m.min is None or m.min < first.low) for m in true_figures):

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from diceexpr._numbers import exact_text
+from diceexpr._numbers import Exact, exact_text
 from diceexpr._results.comparison import Comparison, Pair
 from diceexpr._results.distribution import Distribution
 from diceexpr._views.blocks import Histogram, Sentences, Table, table_of
-from diceexpr._views.layout.cells import Cell, chance
+from diceexpr._views.layout.cells import MISSING, Cell, chance
 from diceexpr._views.layout.curve import Curve, heading, slack_of
 from diceexpr._views.layout.digest import Digest
 from diceexpr._views.layout.facts import chance_cells, is_test, mean_cell, span_text, table_figures
@@ -37,7 +37,7 @@ class ComparisonView(SidesView):
     def fields(self) -> Fields:
         expressions = [
             self.side_fields(place)
-            | moment_fields(table._moments)
+            | moment_fields(table.moments)
             | {"truncated": error_bound(table)}
             for place, table in enumerate(self._comparison.tables)
         ]
@@ -49,12 +49,12 @@ class ComparisonView(SidesView):
         for pair in self._comparison.pairs:
             inputs, titles = self.side_columns(pair.first, pair.second)
             means = {
-                "first_mean": tables[pair.first]._moments.mean,
-                "second_mean": tables[pair.second]._moments.mean,
+                "first_mean": tables[pair.first].mean,
+                "second_mean": tables[pair.second].mean,
             }
             yield {
                 **inputs,
-                **{key: exact_text(mean) for key, mean in means.items()},
+                **{key: optional_text(mean) for key, mean in means.items()},
                 **_pair_fields(pair, float),
                 **inputs,
                 "gap_leader": None if pair.gap_leader is None else sides[pair.gap_leader].input,
@@ -98,22 +98,31 @@ class ComparisonView(SidesView):
     def digest(self) -> Digest:
         tables, names, caveats = self._comparison.tables, self.names, self.caveats()
         figures: list[Cell]
+        scores: list[Fraction | None]
         if are_tests := all(map(is_test, tables)):
             scores = [table.probability(1) for table in tables]
             figures = [chance(table.probability(1), slack=slack_of(table)) for table in tables]
             margin = sum(table.truncated for table in tables)
         else:
-            scores = [table._moments.mean for table in tables]
-            figures = [mean_cell(table._moments) for table in tables]
-            margin = 0 if all(table._moments.exact for table in tables) else _CUT_MEAN_ERROR
+            scores = [table.mean for table in tables]
+            figures = [mean_cell(table.moments) for table in tables]
+            margin = 0 if all(table.moments.exact for table in tables) else _CUT_MEAN_ERROR
             caveats.insert(0, "The figures are means, and the better roll has the higher one.")
-        enough = max(scores) - margin
-        best = [name for name, score in zip(names, scores, strict=True) if score >= enough]
         cells = dict(zip(names, figures, strict=True))
         verdict = "better roll" if "better" in cells else "better"
-        cells[verdict] = "tie" if len(best) == len(names) else ", ".join(best)
-        lines = dict(zip(self.chart_names(), scores, strict=True))
+        cells[verdict] = _best(names, scores, margin)
+        named = zip(self.chart_names(), scores, strict=True)
+        lines = {name: score for name, score in named if score is not None}
         return Digest(cells, lines, "chance" if are_tests else "mean", caveats)
+
+
+def _best(names: Sequence[str], scores: Sequence[Fraction | None], margin: Exact) -> str:
+    known = {name: score for name, score in zip(names, scores, strict=True) if score is not None}
+    if len(known) < len(names):
+        return MISSING
+    enough = max(known.values()) - margin
+    best = [name for name, score in known.items() if score >= enough]
+    return "tie" if len(best) == len(names) else ", ".join(best)
 
 
 def _pair_fields(pair: Pair, written: Callable[[Fraction], object]) -> Fields:
@@ -154,7 +163,7 @@ def _crossings(pair: Pair, names: Sequence[str], tables: Sequence[Distribution])
         if is_cut:
             return f"{subject} do not cross: {names[last.leader]} leads."
         return f"{subject} never cross: {names[last.leader]} is never behind."
-    ceiling = tables[_trailer(pair)]._moments.max
+    ceiling = tables[_trailer(pair)].moments.max
     stays_ahead = _is_endless(tables[last.leader]) and ceiling is not None and ceiling <= last.high
     times = "once" if len(pair.crossings) == 1 else f"{len(pair.crossings):,} times"
     leads: list[str] = []
@@ -170,7 +179,7 @@ def _past_the_cut(
     pair: Pair, names: Sequence[str], tables: Sequence[Distribution]
 ) -> Iterator[str]:
     """Tell of a last change of lead that the tables miss, but that the true ranges prove."""
-    trailer, ceiling = _trailer(pair), tables[pair.leads[-1].leader]._moments.max
+    trailer, ceiling = _trailer(pair), tables[pair.leads[-1].leader].moments.max
     if ceiling is not None and _is_endless(tables[trailer]):
         yield f"But only {names[trailer]} can roll above {as_outcome(ceiling)}."
 
@@ -181,4 +190,4 @@ def _trailer(pair: Pair) -> int:
 
 
 def _is_endless(table: Distribution) -> bool:
-    return table._moments.max is None and table._moments.bounds_exact
+    return table.moments.max is None and table.moments.bounds_exact

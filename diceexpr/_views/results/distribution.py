@@ -14,6 +14,7 @@ from diceexpr._views.layout.facts import (
     chance_cells,
     headline_figures,
     is_test,
+    mean_point,
     table_caveats,
     table_figures,
 )
@@ -32,7 +33,7 @@ class DistributionView(View[Distribution]):
     def fields(self) -> Fields:
         from diceexpr._views.results.moments import moment_fields
 
-        figures = {"expression": self.expression(), **moment_fields(self.found._moments)}
+        figures = {"expression": self.expression(), **moment_fields(self.found.moments)}
         # A list is written at once, and so more quickly.
         is_small = len(self.found.counts) * self.found.total.bit_length() < _FEW_BITS
         outcomes = list(self._outcomes()) if is_small else self._outcomes()
@@ -84,7 +85,7 @@ class DistributionView(View[Distribution]):
             return Digest(chance_cells(table), {"": table.probability(1)}, "chance", caveats)
         curve = Curve(table)
         kept = curve if len(table.counts) <= _SHORT_TABLE else None
-        return Digest(table_figures(curve), {"": table._moments.mean}, "mean", caveats, kept)
+        return Digest(table_figures(curve), mean_point(table.moments), "mean", caveats, kept)
 
     def tables(self) -> list[tuple[str, Distribution]]:
         return [(self.name(), self.found)]

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from diceexpr._numbers import exact_text
 from diceexpr._results.moments import Moments
 from diceexpr._views.blocks import Figures
-from diceexpr._views.layout.cells import text_of
+from diceexpr._views.layout.cells import MISSING, text_of
 from diceexpr._views.layout.digest import Digest
-from diceexpr._views.layout.facts import moment_caveats, moment_figures
+from diceexpr._views.layout.facts import mean_point, moment_caveats, moment_figures
 from diceexpr._views.layout.figures import as_both, as_decimal
 from diceexpr._views.view import Fields, Style, View, decimals, optional_text
 
@@ -30,14 +29,15 @@ class MomentsView(View[Moments]):
         moments = self.found
         # The fraction of a cut table's mean would look exact, and is not.
         written = as_both if moments.exact else as_decimal
-        figures = {"mean": written(moments.mean), "variance": written(moments.variance)}
+        both = {"mean": moments.mean, "variance": moments.variance}
+        figures = {label: MISSING if it is None else written(it) for label, it in both.items()}
         for label, cell in moment_figures(moments).items():
             figures.setdefault(label, text_of(cell))
         yield self.title()
         yield Figures(list(figures.items()))
 
     def digest(self) -> Digest:
-        return Digest(moment_figures(self.found), {"": self.found.mean}, "mean", self.caveats())
+        return Digest(moment_figures(self.found), mean_point(self.found), "mean", self.caveats())
 
     def caveats(self) -> list[str]:
         return moment_caveats(self.found)
@@ -45,8 +45,8 @@ class MomentsView(View[Moments]):
 
 def moment_fields(moments: Moments) -> Fields:
     return {
-        "mean": exact_text(moments.mean),
-        "variance": exact_text(moments.variance),
+        "mean": optional_text(moments.mean),
+        "variance": optional_text(moments.variance),
         "min": optional_text(moments.min),
         "max": optional_text(moments.max),
         "stdev": moments.stdev,

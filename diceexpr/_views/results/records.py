@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
 from heapq import nlargest
 from typing import TYPE_CHECKING
 
@@ -17,7 +18,7 @@ from diceexpr._views.layout.bins import binned
 from diceexpr._views.layout.cells import Cell, chance
 from diceexpr._views.layout.curve import Curve, slack_of
 from diceexpr._views.layout.digest import Digest
-from diceexpr._views.layout.facts import mean_cell, outcome_label
+from diceexpr._views.layout.facts import mean_cell, mean_point, outcome_label
 from diceexpr._views.layout.series import bin_labels
 from diceexpr._views.results.words import WordsView, chances, every_outcome
 from diceexpr._views.view import Style
@@ -32,15 +33,24 @@ _MARGIN = "any"
 
 
 class RecordsView(WordsView):
+    @cached_property
     def _margins(self) -> dict[str, Odds]:
         return {name: self.found.marginal(name) for name in self.found.fields}
 
+    def caveats(self) -> list[str]:
+        margins = self._margins if self.found.truncated else {}
+        return super().caveats() + [
+            f"{name}: {margin.moments.why_missing}"
+            for name, margin in margins.items()
+            if isinstance(margin, Distribution) and margin.moments.why_missing
+        ]
+
     def blocks(self, style: Style) -> Iterator[Block]:
-        margins = self._margins()
+        margins = self._margins
         yield self.title()
         numeric = {name: it for name, it in margins.items() if isinstance(it, Distribution)}
         if numeric:
-            means = [(f"mean {name}", mean_cell(it._moments)) for name, it in numeric.items()]
+            means = [(f"mean {name}", mean_cell(it.moments)) for name, it in numeric.items()]
             yield Figures(means, at_a_glance=True)
         if style.full:
             yield every_outcome(self.found)
@@ -85,9 +95,10 @@ class RecordsView(WordsView):
         cells: dict[str, Cell] = {}
         means: dict[str, Exact] = {}
         shares: dict[str, Exact] = {}
-        for name, margin in self._margins().items():
+        for name, margin in self._margins.items():
             if isinstance(margin, Distribution):
-                cells[f"mean {name}"], means[name] = mean_cell(margin._moments), margin.mean
+                cells[f"mean {name}"] = mean_cell(margin.moments)
+                means |= mean_point(margin.moments, name)
             else:
                 for word, share in chances(margin).items():
                     cells[f"{name} {word}"] = share
@@ -102,7 +113,7 @@ class RecordsView(WordsView):
 
     def tables(self) -> Sequence[tuple[str, Odds]]:
         title = self.answer.title
-        return [(f"{title}: {n}" if title else n, it) for n, it in self._margins().items()]
+        return [(f"{title}: {n}" if title else n, it) for n, it in self._margins.items()]
 
 
 def _groups(margin: Odds, most: int) -> tuple[list[str], dict[object, int]]:

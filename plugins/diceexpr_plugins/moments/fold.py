@@ -206,7 +206,7 @@ class _Fold:
         from diceexpr_plugins._tables.evaluator import Tabulator
 
         found = counter_moments(loop, Tabulator(loop, self._engine, loop.words))
-        if found is None:
+        if found is None or found.mean is None or found.variance is None:
             return None
         low, high = (
             -inf if found.min is None else found.min,
@@ -261,7 +261,10 @@ class _Fold:
         if reach.low.value == reach.high.value:  # Then nothing beyond the cut can differ.
             return Figures.constant(table.min)
         exact = not table.truncated
-        return Figures(table.mean, table.variance, reach, whole and exact, exact)
+        counted = dx.Distribution(table.counts).moments if table.truncated else table.moments
+        assert counted.mean is not None
+        assert counted.variance is not None
+        return Figures(counted.mean, counted.variance, reach, whole and exact, exact)
 
 
 def _is_countable(pool: dx.Expr) -> bool:

@@ -42,9 +42,7 @@ class ClosestSearch:
         self._odds = odds
         self._random = Random(0)
         self._places_proved = 0
-        self._small = (
-            problem.max_rolls <= _SMALL_ROLLS and problem.moments.variance <= _SMALL_VARIANCE
-        )
+        self._small = problem.max_rolls <= _SMALL_ROLLS and problem.variance <= _SMALL_VARIANCE
         self._shortlist = Shortlist(Scorer(problem, nearest=True))
         budget = problem.allowance(_CLIMB_UNITS)
         with suppress(dx.LimitError):

@@ -64,9 +64,9 @@ def _contenders(
     if max(odds.table.max - odds.table.min, *(kind.span for kind in problem.kinds)) > _WIDEST:
         raise TooWideError
     budget.spend(len(odds.values) * (3 + problem.step_units * odds.value_units))
-    origin = problem.moments.mean // 1
+    origin = problem.mean // 1
     totals = np.array([float(value - origin) for value in odds.values])
-    totals -= float(problem.moments.mean - origin)
+    totals -= float(problem.mean - origin)
     below = np.array(odds.below)
     variance = float(np.diff(below) @ totals**2)
     least = _trimmed_variance(totals, below, error) - 0.25 - _SLACK  # The means can be 0.5 apart.

@@ -43,4 +43,4 @@ def _numbers(puzzle: str, engine: dx.Engine) -> list[int]:
             'as in "10 6 4".'
         )
     # The engine reads them, so that its limit on digits applies rather than Python's.
-    return [int(engine.moments(digits.lstrip("0") or "0").mean) for digits in found.groups()]
+    return [int(engine.distribution(digits.lstrip("0") or "0").min) for digits in found.groups()]

@@ -1,6 +1,5 @@
 """One call's input, and the dice and rolls that its answers may use."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -28,6 +27,8 @@ class Problem:
     expr: dx.Expr
     engine: dx.Engine
     moments: dx.Moments
+    mean: Fraction
+    variance: Fraction
     kinds: tuple[Kind, ...]
     """The allowed dice that have any variance, lightest first."""
     max_rolls: int
@@ -53,13 +54,13 @@ class Problem:
     @cached_property
     def weight(self) -> Fraction:
         """The input's own weight. An exact answer needs it to be whole."""
-        return self.moments.variance / self.unit
+        return self.variance / self.unit
 
     @cached_property
     def step_units(self) -> int:
         """The price of one step of arithmetic on weights."""
         heaviest = max(self.weights, default=1)
-        bits = max(bits_in(self.weight), bits_in(heaviest)) + bits_in(self.moments.mean)
+        bits = max(bits_in(self.weight), bits_in(heaviest)) + bits_in(self.mean)
         return operation_units("//", bits, bits, whole=True)
 
     @cached_property
@@ -82,7 +83,7 @@ class Problem:
 
     def exact_constant(self, recipe: Recipe) -> Fraction:
         """Return the constant that restores the mean."""
-        return self.moments.mean - mean_of(recipe, self.kinds)
+        return self.mean - mean_of(recipe, self.kinds)
 
     @cached_property
     def residues(self) -> tuple[Exact, ...]:
@@ -123,16 +124,19 @@ def pose(
     terms = plain_terms(expr, engine.budget) if input_rolls <= max_rolls else None
     unchanged = terms is not None and {term.die for term in terms} <= set(allowed)
     odds = _required_odds(expr, engine) if closest and not unchanged else None
-    moments = _moments_beside(odds.table, expr, engine) if odds else engine.moments(expr)
+    moments = odds.table.moments if odds else engine.moments(expr)
+    mean, variance = _figures(moments)
     kinds = [_kind(die, engine) for die in allowed if die.lowest < die.highest]
     # Weights share a denominator, so each can be as long as all the variances together.
-    bits = bits_in(moments.variance) + sum(bits_in(kind.variance) for kind in kinds)
-    step_units = operation_units("//", bits, bits_in(moments.variance) + 64, whole=True)
+    bits = bits_in(variance) + sum(bits_in(kind.variance) for kind in kinds)
+    step_units = operation_units("//", bits, bits_in(variance) + 64, whole=True)
     engine.budget.spend(step_units * (len(kinds) + 1) * _FRACTION_STEPS_PER_KIND)
     return Problem(
         expr,
         engine,
         moments,
+        mean,
+        variance,
         kinds=tuple(sorted(kinds, key=lambda kind: (kind.variance, kind.die.weighted_runs))),
         max_rolls=min(max_rolls, input_rolls),
         asked_rolls=max_rolls,
@@ -152,15 +156,11 @@ def _required_odds(expr: dx.Expr, engine: dx.Engine) -> Odds:
         raise dx.LimitError(message, limit=error.limit) from None
 
 
-def _moments_beside(table: dx.Distribution, expr: dx.Expr, engine: dx.Engine) -> dx.Moments:
-    """Return the moments without paying for the table twice, unless it is cut and that is cheap."""
-    if not table.truncated:
-        return dx.Moments(table.mean, table.variance, table.min, table.max)
-    with suppress(dx.LimitError):
-        return engine.limited(work=engine.budget.work_left // 2 + 1).moments(expr)
-    return dx.Moments(table.mean, table.variance, None, None, exact=False, bounds_exact=False)
+def _figures(moments: dx.Moments) -> tuple[Fraction, Fraction]:
+    if moments.mean is None or moments.variance is None:
+        raise dx.NoSolution(f"An answer must match the mean and variance. {moments.why_missing}")
+    return moments.mean, moments.variance
 
 
 def _kind(die: dx.Die, engine: dx.Engine) -> Kind:
-    moments = engine.moments(dx.Dice(dx.Number(1), die))
-    return Kind(die, moments.mean, moments.variance)
+    return Kind(die, *_figures(engine.moments(dx.Dice(dx.Number(1), die))))

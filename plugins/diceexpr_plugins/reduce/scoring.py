@@ -127,7 +127,7 @@ class Scorer:
             part[:] = past_face % cell / cell, past_face % one / one
         offsets, shifts = (parts[:, 0][rows].sum(axis=1), parts[:, 1][rows].sum(axis=1))
         offsets = (offsets + _SLACK) % 1 - _SLACK if grid.precise else 0 * offsets
-        shifts += float((problem.residues[0] - problem.moments.mean) % 1)
+        shifts += float((problem.residues[0] - problem.mean) % 1)
         shifts = _wrapped(shifts) if self._nearest else 0 * shifts
         keys = np.rint(offsets * 1e7) * 1e8 + np.rint(shifts * 1e7)
         order = np.argsort(keys, kind="stable")
@@ -169,10 +169,10 @@ def _pay(
 
 def _curve(problem: Problem, grid: Grid, budget: dx.Budget) -> tuple[Floats, Floats]:
     """Return the input's totals on the grid, in cells from its mean, and the chance below each."""
-    odds, mean = problem.odds, problem.moments.mean
+    odds, mean = problem.odds, problem.mean
     if odds is None:
         budget.spend(grid.size)
-        stdev = float(problem.moments.variance / grid.cell**2) ** 0.5
+        stdev = float(problem.variance / grid.cell**2) ** 0.5
         edges = np.arange(grid.size + 1.0) - grid.size // 2
         return edges[:-1] + 0.75, np.array(list(map(NormalDist(0, stdev + _SLACK).cdf, edges)))
     reach = (grid.size // 2 + 2) * grid.cell

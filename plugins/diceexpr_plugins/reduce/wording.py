@@ -86,7 +86,7 @@ def impossible(problem: Problem) -> str:
     if not problem.moments.exact:
         return f"The variance rests on a cut tail, so it has no exact match. {try_closest()}"
     return (
-        f"No sum of {_dice(problem)} has the variance {number(problem.moments.variance)}: "
+        f"No sum of {_dice(problem)} has the variance {number(problem.variance)}: "
         f"theirs is always a whole multiple of {number(problem.unit)}. {try_closest()}"
     )
 
@@ -102,7 +102,7 @@ def none_within(problem: Problem, nearest: int | None, *, searched: bool = True)
     else:
         remedy = "Allowing more rolls does not help, as reduce never rolls more than the input."
     return (
-        f"No sum of {_dice(problem)} has the variance {number(problem.moments.variance)} "
+        f"No sum of {_dice(problem)} has the variance {number(problem.variance)} "
         f"in at most {rolls(problem.max_rolls)}. {remedy} {try_closest()}"
     )
 

@@ -1,0 +1,27 @@
+"""Finding the figures that the cut of a table hides, only if someone asks for them."""
+
+from collections.abc import Callable
+from functools import partial
+
+from diceexpr._results.distribution import Distribution
+from diceexpr._results.moments import Moments
+from diceexpr._results.outcomes import Outcomes
+from diceexpr._tree import Expr, Record
+
+
+def with_moments(
+    table: Distribution | Outcomes, tree: Expr, lowered: Expr, moments: Callable[[Expr], Moments]
+) -> Distribution | Outcomes:
+    if isinstance(table, Distribution):
+        return table._of(tree, partial(moments, lowered))
+    return table._of(lambda name: moments(_field(lowered, name)))
+
+
+def _field(node: Expr, name: str) -> Expr:
+    """Return the roll of one field of a record."""
+    if isinstance(node, Record):
+        return dict(node.fields)[name]
+    parts = zip(node.children, node.roles, strict=True)
+    return node.with_children(
+        [_field(child, name) if role.gives == "result" else child for child, role in parts]
+    )
