@@ -32,9 +32,15 @@ from diceexpr._results.distribution import Distribution
 from diceexpr._results.moments import Moments
 from diceexpr._results.outcomes import Outcomes
 from diceexpr._results.roll import Roll
+from diceexpr._results.strategy import Decision, Strategy
 from diceexpr._syntax.outputs import Output, Slip
 from diceexpr._tree import (
+    Aim,
     Call,
+    Choice,
+    Choose,
+    ChooseDice,
+    ChooseNumber,
     Compare,
     Computed,
     Count,
@@ -88,15 +94,21 @@ else:
 
 
 __all__ = [
+    "Aim",
     "AmbiguousError",
     "Answer",
     "Budget",
     "Call",
     "Candidate",
+    "Choice",
+    "Choose",
+    "ChooseDice",
+    "ChooseNumber",
     "Clamp",
     "Compare",
     "Computed",
     "Count",
+    "Decision",
     "Dialect",
     "Dice",
     "DiceError",
@@ -146,6 +158,7 @@ __all__ = [
     "Roll",
     "Select",
     "Slip",
+    "Strategy",
     "Sum",
     "Transformer",
     "Word",

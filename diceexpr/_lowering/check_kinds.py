@@ -43,6 +43,14 @@ def _kind(node: n.Expr, scope: _Scope) -> _Kind:
             if symbol not in ("==", "!="):
                 raise DiceValueError("Words have no order: test them with == or !=.", at=node)
             return "number"
+        case n.ChooseDice():
+            _numbers(parts[1:])
+            one = _single(node.pool, "word" if kinds[0] == "words" else kinds[0])
+            return one if one == "number" or set(node.children[1:]) == {n.Number(1)} else "words"
+        case n.Aim(_, body):
+            if (kinds[0][0][1] if isinstance(kinds[0], tuple) else kinds[0]) != "number":
+                message = 'The aim must be a number or a test, such as x == "hit", and not a word.'
+                raise DiceValueError(message, at=body)
         case n.Record(fields):
             named = zip(fields, kinds, strict=True)
             return tuple((name, _single(value, kind)) for (name, value), kind in named)

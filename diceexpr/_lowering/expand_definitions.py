@@ -29,15 +29,19 @@ class _Scope(NamedTuple):
     inside: Definition | None = None
 
 
-def expand_definitions(tree: Expr, function_name: FunctionName, budget: Budget) -> Expr:
-    return _Expander(function_name, budget).expanded(tree, _Scope({}, {}), 0)
+def expand_definitions(
+    tree: Expr, function_name: FunctionName, budget: Budget
+) -> tuple[Expr, Mapping[str, str]]:
+    """Return the tree with no such call, and how each of its names was written."""
+    expander = _Expander(function_name, budget)
+    return expander.expanded(tree, _Scope({}, {}), 0), expander.written
 
 
 class _Expander:
     def __init__(self, function_name: FunctionName, budget: Budget) -> None:
         self._function_name = function_name
         self._budget = budget
-        self._taken: set[str] = set()
+        self.written: dict[str, str] = {}
         self._copies: Counter[str] = Counter()
 
     def expanded(self, node: Expr, scope: _Scope, depth: int) -> Expr:
@@ -85,8 +89,8 @@ class _Expander:
 
     def _fresh(self, name: str) -> str:
         fresh = name
-        while fresh in self._taken:
+        while fresh in self.written:
             self._copies[name] += 1
             fresh = f"{name}_{self._copies[name] + 1}"
-        self._taken.add(fresh)
+        self.written[fresh] = name
         return fresh

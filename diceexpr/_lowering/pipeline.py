@@ -1,5 +1,6 @@
 """The rewrites and checks, in order."""
 
+from collections.abc import Mapping
 from typing import Protocol
 
 from diceexpr import _tree as n
@@ -26,7 +27,8 @@ class Functions(Protocol):
 
 def lower(tree: n.Expr, functions: Functions) -> n.Expr:
     """Return the tree with only known functions and bound names, and with its kinds checked."""
-    budget = functions.budget
+    budget, written = functions.budget, tree
+    names: Mapping[str, str] = {}
     try:
         kinds = measure(tree, budget)
     except TypeError as error:
@@ -35,7 +37,7 @@ def lower(tree: n.Expr, functions: Functions) -> n.Expr:
         if any(node._definition for node in tree.walk()):
             from diceexpr._lowering.expand_definitions import expand_definitions
 
-            tree = expand_definitions(tree, functions.name_for, budget)
+            tree, names = expand_definitions(tree, functions.name_for, budget)
             measure(tree, budget)
         tree = expand_macros(tree, functions.expansion, budget)
         kinds = measure(tree, budget)
@@ -45,6 +47,12 @@ def lower(tree: n.Expr, functions: Functions) -> n.Expr:
         from diceexpr._lowering.check_kinds import check_kinds
 
         check_kinds(tree)
+    if not kinds.isdisjoint((n.Aim, n.Choose, n.ChooseDice, n.ChooseNumber)):
+        from diceexpr._lowering.check_aim import with_aim_outermost
+        from diceexpr._lowering.order_choices import order_choices
+
+        tree = order_choices(with_aim_outermost(tree, written), names, budget)
+        measure(tree, budget)
     if n.Computed in kinds:
         tree = fix_numbers(tree, functions.calculate)
     return tree

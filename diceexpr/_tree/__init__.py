@@ -1,5 +1,6 @@
 """The tree: frozen nodes, taken apart with `match`."""
 
+from diceexpr._tree.choices import Aim, Choice, Choose, ChooseDice, ChooseNumber
 from diceexpr._tree.computed import Computed
 from diceexpr._tree.control import Call, Compare, Expansion, If, Label, Let, Logic, Not
 from diceexpr._tree.expr import Expr, Name, Negate, Number, Product, Sum, constant
@@ -9,7 +10,12 @@ from diceexpr._tree.pools import Count, Dice, Draw, Extreme, Group, Nth, Pool, R
 from diceexpr._tree.roles import Role
 
 __all__ = [
+    "Aim",
     "Call",
+    "Choice",
+    "Choose",
+    "ChooseDice",
+    "ChooseNumber",
     "Compare",
     "Computed",
     "Count",

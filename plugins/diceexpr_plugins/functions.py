@@ -37,6 +37,28 @@ def _draw(count: dx.Expr, deck: dx.Expr, *drawn: dx.Expr) -> dx.Expr:
     return dx.Draw(count, deck_of(deck), drawn)
 
 
+def _maximize(aim: dx.Expr) -> dx.Expr:
+    return dx.Aim("maximize", aim)
+
+
+def _minimize(aim: dx.Expr) -> dx.Expr:
+    return dx.Aim("minimize", aim)
+
+
+def _choose(*options: dx.Expr) -> dx.Expr:
+    return dx.Choose(options)
+
+
+def _choose_number(low: dx.Expr, high: dx.Expr) -> dx.Expr:
+    return dx.ChooseNumber(low, high)
+
+
+def _choose_dice(
+    pool: dx.Expr, least: dx.Expr | None = None, most: dx.Expr | None = None
+) -> dx.Expr:
+    return dx.ChooseDice(pool, least, most)
+
+
 @dx.hookimpl
 def diceexpr_functions() -> list[dx.Function | dx.PoolFunction | dx.Macro]:
     return [
@@ -50,4 +72,9 @@ def diceexpr_functions() -> list[dx.Function | dx.PoolFunction | dx.Macro]:
         dx.PoolFunction("sets", sets),
         dx.PoolFunction("longest_run", longest_run),
         dx.Macro("draw", _draw),
+        dx.Macro("maximize", _maximize),
+        dx.Macro("minimize", _minimize),
+        dx.Macro("choose", _choose),
+        dx.Macro("choose_number", _choose_number),
+        dx.Macro("choose_dice", _choose_dice),
     ]

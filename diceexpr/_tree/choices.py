@@ -1,0 +1,101 @@
+"""The nodes of best play: what a player chooses, and what for."""
+
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from typing import ClassVar, Literal, NamedTuple
+
+from diceexpr._tree.expr import Expr, Slots
+from diceexpr._tree.printer import Pieces, listed
+from diceexpr._tree.roles import BRANCH, NUMBER, POOL, RESULT
+
+
+@dataclass(frozen=True, repr=False)
+class Aim(Expr):
+    """`maximize(E)`: E, with each choice made so that its mean is highest, or lowest.
+
+    Of a record, the first field is the aim. A lowered tree has this only as its root.
+    """
+
+    direction: Literal["maximize", "minimize"]
+    body: Expr
+    _slots: ClassVar[Slots] = {"body": RESULT}
+
+    def __post_init__(self) -> None:
+        self._require(self.direction in ("maximize", "minimize"), "Aim to maximize or minimize.")
+
+    def _pieces(self) -> Pieces:
+        return [f"{self.direction}(", self.body, ")"]
+
+
+class Wording(NamedTuple):
+    """A choice as its author wrote it, which lowering would lose."""
+
+    source: str
+    options: tuple[str, ...]
+    """Those of a `Choose`."""
+    name: str | None
+    """The name that its value is given to."""
+    within: str | None
+    """The call of the definition that holds it."""
+    names: Mapping[str, str]
+    """The name or the operand that each name of the lowered tree stands for."""
+
+
+@dataclass(frozen=True, repr=False)
+class Choice(Expr):
+    """What the three choices share. The player knows all that was rolled or chosen before."""
+
+    _: KW_ONLY
+    number: int = 0
+    """Its place among the choices of a lowered tree, from 1."""
+    wording: Wording | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True, repr=False)
+class Choose(Choice):
+    """`choose(r, 1d6)`: one of the options, picked before it is rolled."""
+
+    options: tuple[Expr, ...]
+    _slots: ClassVar[Slots] = {"options": BRANCH}
+
+    def __post_init__(self) -> None:
+        self._freeze("options")
+        self._require(
+            len(self.options) >= 2,
+            "choose() needs two options or more. To pick among the dice of a pool, "
+            "use choose_dice(), and for a number in a range, choose_number().",
+        )
+
+    def _pieces(self) -> Pieces:
+        return ["choose(", *listed(self.options, ", "), ")"]
+
+
+@dataclass(frozen=True, repr=False)
+class ChooseNumber(Choice):
+    """`choose_number(1, cash)`: a whole number from `low` to `high`."""
+
+    low: Expr
+    high: Expr
+    _slots: ClassVar[Slots] = {"low": NUMBER, "high": NUMBER}
+
+    def _pieces(self) -> Pieces:
+        return ["choose_number(", *listed(self.children, ", "), ")"]
+
+
+@dataclass(frozen=True, repr=False)
+class ChooseDice(Choice):
+    """`choose_dice(p, 1, 3)`: some dice of a pool, picked after seeing them.
+
+    `least` alone is an exact number. A lowered tree has both bounds, or neither.
+    """
+
+    pool: Expr
+    least: Expr | None = None
+    most: Expr | None = None
+    _slots: ClassVar[Slots] = {"pool": POOL, "least": NUMBER, "most": NUMBER}
+
+    def __post_init__(self) -> None:
+        self._require(self.least or not self.most, "Give the least dice with the most.")
+
+    def _pieces(self) -> Pieces:
+        return ["choose_dice(", *listed(self.children, ", "), ")"]
