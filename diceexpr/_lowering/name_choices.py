@@ -2,25 +2,13 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import ClassVar
+from dataclasses import replace
 
 from diceexpr import _tree as n
 from diceexpr._text import abridged
 from diceexpr._tree.choices import Wording
-from diceexpr._tree.expr import Slots
-from diceexpr._tree.printer import Pieces
 
 _LONGEST_TEXT = 200
-
-
-@dataclass(frozen=True, repr=False)
-class _Text(n.Expr):
-    text: str
-    _slots: ClassVar[Slots] = {}
-
-    def _pieces(self) -> Pieces:
-        return [self.text]
 
 
 class Names:
@@ -44,8 +32,8 @@ class Names:
 
         def as_written(node: n.Expr) -> n.Expr | None:
             if isinstance(node, n.Name):
-                return _Text(self.written[node.name])
-            return _Text(node.call) if isinstance(node, n.Expansion) else None
+                return _verbatim(self.written[node.name])
+            return _verbatim(node.call) if isinstance(node, n.Expansion) else None
 
         return abridged(str(tree.rewrite(as_written)), _LONGEST_TEXT)
 
@@ -82,6 +70,13 @@ class Names:
             wording = Wording(self.spelt(node), options, name, within, self.written)
             return replace(node, wording=wording)
         return node
+
+
+def _verbatim(text: str) -> n.Expr:
+    """Return a node that prints as any text, and is good for nothing else."""
+    name = n.Name("text")
+    name._set("name", text)
+    return name
 
 
 def _rebound(node: n.Expr, names: list[str]) -> n.Expr:
