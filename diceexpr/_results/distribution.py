@@ -17,6 +17,7 @@ from diceexpr._errors import DiceError, DiceValueError, MalformedResultError
 from diceexpr._numbers import Exact, exact, ratio
 from diceexpr._results.moments import Moments
 from diceexpr._results.shown import shown
+from diceexpr._results.strategy import Strategy
 from diceexpr._tree import Expr
 
 
@@ -26,10 +27,16 @@ class Distribution:
     `truncated` is 0, or the most by which a probability can be off where an endless tail was cut
     short. Every outcome in the table can really happen. The counts of a cut table do not give the
     roll's mean or variance, so whoever cut it passes what they know as `moments`.
+    `strategy` is how to play for these odds, if the roll has choices.
     """
 
     def __init__(
-        self, counts: Mapping[Exact, int], *, truncated: Exact = 0, moments: Moments | None = None
+        self,
+        counts: Mapping[Exact, int],
+        *,
+        truncated: Exact = 0,
+        moments: Moments | None = None,
+        strategy: Strategy | None = None,
     ) -> None:
         if {*map(type, counts)} - {int, Fraction} or {*map(type, counts.values())} - {int}:
             counts = _converted(counts)
@@ -39,6 +46,7 @@ class Distribution:
         in_order = self._values == list(counts)
         self._counts = dict(counts) if in_order else {each: counts[each] for each in self._values}
         self._truncated = Fraction(truncated)
+        self.strategy = strategy
         self._expression: Expr | None = None
         self._true_moments: Callable[[], Moments] | None = None
         if moments:

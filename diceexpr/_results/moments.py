@@ -1,11 +1,12 @@
 """The figures that sum up a roll."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, field
 from fractions import Fraction
 from math import isqrt, ldexp
 
 from diceexpr._numbers import Exact
 from diceexpr._results.shown import shown
+from diceexpr._results.strategy import Strategy
 
 _PRECISION_BITS = 128
 
@@ -28,6 +29,8 @@ class Moments:
     """False if `min` and `max` are only outer bounds."""
     why_missing: str = field(default="", kw_only=True)
     """A sentence on why there is no mean or no variance. Empty if there are both."""
+    strategy: Strategy | None = field(default=None, compare=False, kw_only=True)
+    """How to play for these figures, if the roll has choices."""
 
     def __post_init__(self) -> None:
         if self.mean is None or self.variance is None:

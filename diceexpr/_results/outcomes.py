@@ -12,6 +12,7 @@ from diceexpr._numbers import Exact, ratio
 from diceexpr._results.distribution import Distribution
 from diceexpr._results.moments import Moments
 from diceexpr._results.shown import shown
+from diceexpr._results.strategy import Strategy
 from diceexpr._text import unknown
 
 Outcome = str | tuple[Exact | str, ...]
@@ -31,9 +32,11 @@ class Outcomes:
         fields: Sequence[str] = (),
         truncated: Exact = 0,
         moments: Mapping[str, Moments] | None = None,
+        strategy: Strategy | None = None,
     ) -> None:
         self._counts = dict(counts)
         self.fields = tuple(fields)
+        self.strategy = strategy
         self.truncated = Fraction(truncated)
         if not counts or not all(type(count) is int and count > 0 for count in counts.values()):
             raise MalformedResultError("Outcomes need an outcome, each with a whole count above 0.")

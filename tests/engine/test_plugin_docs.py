@@ -45,7 +45,11 @@ def test_the_reserved_names_and_flags_are_listed():
 
 @pytest.mark.parametrize(
     "kind",
-    [*dx.Expr.__subclasses__(), dx.Die, dx.Point, dx.Reroll, dx.Explode, dx.Clamp, dx.Select],
+    [
+        *dx.Expr.__subclasses__(),
+        *dx.Choice.__subclasses__(),
+        *(dx.Die, dx.Point, dx.Reroll, dx.Explode, dx.Clamp, dx.Select),
+    ],
 )
 def test_the_fields_of_each_node_are_listed(kind):
     positional = [

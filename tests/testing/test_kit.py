@@ -8,7 +8,7 @@ from hypothesis import given, settings
 import diceexpr as dx
 from diceexpr.testing import check_rolls, check_transformer, expressions, sums
 
-LOWERED = {dx.Draw, dx.Expansion}  # The parser gives a call for each.
+LOWERED = {dx.Aim, dx.Choice, dx.Draw, dx.Expansion}  # The parser gives a call for each.
 
 
 def drawn(strategy, count):
