@@ -6,7 +6,7 @@ from functools import partial
 from diceexpr._results.distribution import Distribution
 from diceexpr._results.moments import Moments
 from diceexpr._results.outcomes import Outcomes
-from diceexpr._tree import Expr, Record
+from diceexpr._tree import Aim, Expr, Record
 
 
 def with_moments(
@@ -14,6 +14,8 @@ def with_moments(
 ) -> Distribution | Outcomes:
     if isinstance(table, Distribution):
         return table._of(tree, partial(moments, lowered))
+    if isinstance(lowered, Aim):  # A field alone would be another aim, with another strategy.
+        return table
     return table._of(lambda name: moments(_field(lowered, name)))
 
 

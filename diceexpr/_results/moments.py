@@ -1,6 +1,6 @@
 """The figures that sum up a roll."""
 
-from dataclasses import dataclass, field, field
+from dataclasses import dataclass, field
 from fractions import Fraction
 from math import isqrt, ldexp
 
