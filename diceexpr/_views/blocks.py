@@ -4,17 +4,15 @@ Their text is plain: a format escapes it as it must.
 """
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from diceexpr._errors import DiceError
-from diceexpr._numbers import Exact
+from diceexpr._views.layout.bins import Bin
 from diceexpr._views.layout.cells import Cell, Chance, aligned, text_of
 from diceexpr._views.layout.curve import Curve
 from diceexpr._views.layout.figures import LONGEST
+from diceexpr._views.layout.plots import Plot, chance_plot
 from diceexpr._views.layout.series import Series, histogram, series_from
-
-if TYPE_CHECKING:
-    from diceexpr._views.layout.plots import Plot
 
 
 class Title(NamedTuple):
@@ -51,8 +49,12 @@ class Bars(NamedTuple):
     header: Sequence[str]
     labels: Sequence[str]
     series: Sequence[Series]
-    lows: Sequence[Exact] = ()
-    """The least outcome of each row, if they are numbers."""
+    bins: Sequence[Bin] = ()
+    """The outcomes of each row, if they are numbers."""
+    view: str = "exactly"
+
+    def plot(self) -> Plot:
+        return chance_plot(self.header[1:], self.labels, self.series, self.bins, self.view)
 
 
 class Histogram(NamedTuple):
@@ -63,7 +65,7 @@ class Histogram(NamedTuple):
     view: str
 
     def bars(self, rows: int, longest_label: int = LONGEST) -> Bars:
-        return Bars(self.header, *histogram(self.curves, self.view, rows, longest_label))
+        return Bars(self.header, *histogram(self.curves, self.view, rows, longest_label), self.view)
 
 
 class Sentences(NamedTuple):
@@ -88,8 +90,7 @@ class Refusal(NamedTuple):
     text: str
 
 
-if TYPE_CHECKING:
-    Block = Title | Figures | Table | Bars | Histogram | Sentences | Line | Note | Refusal | Plot
+Block = Title | Figures | Table | Bars | Histogram | Sentences | Line | Note | Refusal | Plot
 
 
 def table_of(

@@ -65,10 +65,18 @@ def _finished(sweeps: list[Sweep], messages: list[Block], style: Style) -> Itera
     from diceexpr._views.sweeps import shared
 
     tables = shared([sweep.viewed() for sweep in sweeps if sweep.digests])
-    *others, last = [list(table.blocks(style)) for table in tables] or [[]]
+    *others, last = [list(_with_plot(table, style)) for table in tables] or [[]]
     yield from map(Display, filter(None, [*others, last + messages]))
     sweeps.clear()
     messages.clear()
+
+
+def _with_plot(sweep: Sweep, style: Style) -> Iterator[Block]:
+    yield from sweep.blocks(style)
+    if style.has_plots and any(each.points for each in sweep.digests):
+        from diceexpr._views.sweep_plots import sweep_plot
+
+        yield sweep_plot([sweep])
 
 
 def _messages(answer: Answer) -> Iterator[Note | Refusal]:

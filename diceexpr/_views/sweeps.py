@@ -114,10 +114,6 @@ class Sweep:
             yield from self._grids(chief)
         else:
             yield self._list(has_errors=not style.has_messages)
-        if style.has_plots and any(each.points for each in self.digests):
-            from diceexpr._views.layout.plots import sweep_plot
-
-            yield sweep_plot([self])
         caveats = (caveat for each in self.digests for caveat in each.caveats)
         yield from map(Note, dict.fromkeys([*self.notes, *caveats]))
 

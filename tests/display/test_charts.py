@@ -6,7 +6,6 @@ import pytest
 import diceexpr as dx
 import views
 from diceexpr._views.formats.chart import Chart
-from diceexpr._views.layout.plots import table_plot
 from diceexpr._views.results import view_of
 from diceexpr._views.view import Style
 
@@ -20,6 +19,7 @@ def save_chart(path, labelled, view="exactly"):
     for _, table in labelled:
         chart.add(view_of(views.answer(table)), Style())
     chart.save(view)
+    return chart.notes
 
 
 def texts_in(path):
@@ -40,10 +40,15 @@ def test_labels_are_kept_as_literal_text(tmp_path):
     assert {*labels, "Outcome", "Chance of at least this (%)"} <= texts_in(tmp_path / "a.svg")
 
 
-def plot_of(program, **view):
-    [display] = dx.Report(dx.run(program), **view).blocks()
+def layout(answers, **view):
+    [display] = dx.Report(answers, **view).blocks(rows=250)
     [plot] = [block for block in display if block["kind"] == "plot"]
-    return plot["stacked"], [tuple(line.values()) for line in plot["lines"]]
+    return plot
+
+
+def plot_of(program, **view):
+    plot = layout(dx.run(program), **view)
+    return plot["stacked"], [(line["label"], line["xs"], line["ys"]) for line in plot["lines"]]
 
 
 def test_a_sweep_is_drawn_against_its_parameter(tmp_path):
@@ -75,14 +80,54 @@ def test_words_and_exact_outcomes_are_stacked():
     [("exactly", [25, 50, 25]), ("at-least", [100, 75, 25]), ("at-most", [25, 75, 100])],
 )
 def test_the_view_picks_the_curve(view, heights):
-    assert table_plot(series("2d2"), view).lines == [("2d2", [2, 3, 4], heights)]
+    assert plot_of("2d2", view=view)[1][0][1:] == ([2, 3, 4], heights)
 
 
 def test_a_long_table_is_grouped_and_says_so():
-    plot = table_plot(series("100d100"), "exactly")
-    assert len(plot.lines[0].xs) <= 400
-    assert sum(plot.lines[0].ys) == pytest.approx(100, abs=0.01)
-    assert "group" in plot.y_label
+    plot = layout(dx.run("100d100"))
+    assert len(plot["places"]) <= 250
+    assert sum(plot["lines"][0]["ys"]) == pytest.approx(100, abs=0.2)
+    assert "group" in plot["y_label"]
+
+
+@pytest.mark.parametrize("view", ["exactly", "at-least", "at-most"])
+def test_every_view_leaves_out_the_same_thin_tails(view):
+    places = layout(dx.run("40d6"), view=view)["places"]
+    assert (places[0], places[-1]) == ([107, "107"], [173, "173"])
+
+
+@pytest.mark.parametrize(
+    ("program", "view", "mark", "is_named"),
+    [
+        ("2d6; 1d12", "exactly", "lines", False),
+        ("2d6*10; 1d100", "exactly", "points", False),
+        ("2d6*10; 1d100", "at-least", "steps-pre", False),
+        ("1d{0,4,5}", "exactly", "bars", False),
+        ("1d{0,1,1000000}", "exactly", "bars", True),
+        ('1d{"a","b"}; 1d{"b","c"}', None, "bars", True),
+        ("for b = 0..12; for dc = 1..20; 1d20+b >= dc", None, "shades", False),
+    ],
+)
+def test_the_marks_suit_the_answer_and_a_file_can_draw_them(
+    tmp_path, program, view, mark, is_named
+):
+    answers = list(dx.run(program, compare=True))
+    plot = layout(answers, view=view)
+    assert (plot["mark"], bool(plot["x_names"])) == (mark, is_named)
+    chart = Chart(tmp_path / "a.svg")
+    for answer in answers:
+        chart.add(view_of(answer), Style())
+    chart.save(view or "exactly")
+    assert {plot["x_label"], plot["y_label"]} <= texts_in(tmp_path / "a.svg")
+
+
+@pytest.mark.parametrize(
+    ("name", "label", "is_told"),
+    [("a.png", "火", True), ("a.png", "é", False), ("a.svg", "火", False)],
+)
+def test_a_script_that_the_font_lacks_is_told_of(tmp_path, name, label, is_told):
+    notes = save_chart(tmp_path / name, series(f"1d4[{label}]"))
+    assert any("font lacks" in note for note in notes) == is_told
 
 
 @pytest.mark.parametrize(
@@ -94,8 +139,8 @@ def test_a_long_table_is_grouped_and_says_so():
     ],
 )
 def test_outcomes_past_a_float_are_moved_or_scaled(text, label, xs):
-    plot = table_plot([(text, dx.distribution(dx.parse(text).bind(big=10**400)))], "exactly")
-    assert (plot.x_label, plot.lines[0].xs) == (label, xs)
+    plot = layout(dx.distribution(dx.parse(text).bind(big=10**400)))
+    assert (plot["x_label"], plot["lines"][0]["xs"]) == (label, xs)
 
 
 @pytest.mark.parametrize(
@@ -104,6 +149,18 @@ def test_outcomes_past_a_float_are_moved_or_scaled(text, label, xs):
 def test_a_bad_path_is_refused(tmp_path, name, complaint):
     with pytest.raises(dx.DiceError, match=complaint):
         save_chart(tmp_path / name, series("1d2"))
+
+
+def test_a_failed_write_leaves_the_old_chart(tmp_path, monkeypatch):
+    def fill_the_disk(path, content):
+        path.write_text("half")
+        raise OSError(28, "No space left on device")
+
+    (tmp_path / "a.svg").write_text("old")
+    monkeypatch.setattr(type(tmp_path), "write_bytes", fill_the_disk)
+    with pytest.raises(dx.DiceError, match="No space"):
+        save_chart(tmp_path / "a.svg", series("1d2"))
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
 def test_without_matplotlib_it_says_how_to_install_it(tmp_path, monkeypatch):

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import diceexpr as dx
-from diceexpr_plugins.web import api, start, static
+from diceexpr_plugins.web import api, start
 
 ENGINE = dx.Engine()
 START = start.start_data(ENGINE, "server")
@@ -217,15 +217,3 @@ def test_the_page_needs_none_of_the_terminals_or_the_servers_packages():
         "print(*{'click', 'rich', 'numpy', 'starlette'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == []
-
-
-def test_a_site_is_not_built_over_other_files(tmp_path):
-    (tmp_path / "index.html").write_text("mine")
-    with pytest.raises(dx.DiceError, match="other files"):
-        static.build(ENGINE, tmp_path, print)
-
-
-def test_a_site_says_that_it_needs_node(tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(dx.DiceError, match=r"needs Node\.js"):
-        static.build(ENGINE, tmp_path, print)

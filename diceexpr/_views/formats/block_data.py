@@ -31,7 +31,11 @@ _Writer = Callable[[Cell, str], str]
 
 def display_data(display: Display, rows: int, *, fractions: bool) -> list[dict[str, Any]]:
     write: _Writer = exactly if fractions else lambda _, text: text
-    return [_data(block, rows, write) for block in display.blocks]
+    blocks: list[Block] = []
+    for each in display.blocks:
+        block = each.bars(rows) if isinstance(each, Histogram) else each
+        blocks += [block, block.plot()] if isinstance(block, Bars) else [block]
+    return [_data(block, rows, write) for block in blocks]
 
 
 def _data(block: Block, rows: int, write: _Writer) -> dict[str, Any]:
@@ -45,26 +49,19 @@ def _data(block: Block, rows: int, write: _Writer) -> dict[str, Any]:
             return {"kind": "table", **_table_data(block, write)}
         case Histogram():
             return _data(block.bars(rows), rows, write)
-        case Bars(header, labels, series, lows):
+        case Bars(header, labels, series, bins):
             return {
                 "kind": "bars",
                 "header": list(header),
                 "labels": list(labels),
-                "xs": list(map(as_float, lows)) or [None] * len(labels),
+                "xs": [as_float(low) for low, _ in bins] or [None] * len(labels),
                 "series": [
                     {"chances": chances, "percents": list(map(write, cells, percents))}
                     for chances, percents, cells in series
                 ],
             }
         case Plot():
-            return {
-                "kind": "plot",
-                "x_label": block.x_label,
-                "y_label": block.y_label,
-                "x_names": list(block.x_names),
-                "stacked": block.is_stacked,
-                "lines": [line._asdict() for line in block.lines],
-            }
+            return {"kind": "plot", **_plot_data(block, write)}
         case Sentences(sentences):
             return {"kind": "sentences", "sentences": list(sentences)}
         case Line(text, comment):
@@ -75,6 +72,22 @@ def _data(block: Block, rows: int, write: _Writer) -> dict[str, Any]:
             return {"kind": "error", "text": text + error._place()}
         case _:
             assert_never(block)
+
+
+def _plot_data(plot: Plot, write: _Writer) -> dict[str, Any]:
+    return {
+        "x_label": plot.x_label,
+        "y_label": plot.y_label,
+        "mark": plot.mark,
+        "stacked": plot.mark == "stacks",
+        "places": list(map(list, plot.places.items())),
+        "pitch": plot.pitch,
+        "x_names": list(plot.places.values()) if plot.is_named else [],
+        "lines": [
+            {"label": label, "xs": xs, "ys": ys, "texts": [write(c, text_of(c)) for c in cells]}
+            for label, xs, ys, cells in plot.lines
+        ],
+    }
 
 
 def _table_data(table: Table, write: _Writer) -> dict[str, Any]:

@@ -7,10 +7,18 @@ from typing import Any
 
 from diceexpr._answers.answer import Odds
 from diceexpr._errors import DiceValueError
+from diceexpr._files import replace_file
 from diceexpr._results.distribution import Distribution
+from diceexpr._results.outcomes import Outcomes
 from diceexpr._text import abridged, one_of, printable
-from diceexpr._views.formats.drawing import METADATA, MOST_IN_LEGEND, picture
-from diceexpr._views.layout.plots import Plot, sweep_plot, table_plot, word_plot
+from diceexpr._views.blocks import Histogram, bars_of
+from diceexpr._views.formats.drawing import METADATA, picture
+from diceexpr._views.layout.cells import chance
+from diceexpr._views.layout.curve import Curve
+from diceexpr._views.layout.digest import merged_order
+from diceexpr._views.layout.facts import is_test, outcome_label
+from diceexpr._views.layout.plots import MOST_LINES, MOST_ROWS, Plot
+from diceexpr._views.sweep_plots import sweep_plot
 from diceexpr._views.sweeps import Sweep
 from diceexpr._views.view import Style, View
 
@@ -49,7 +57,7 @@ class Chart:
             if not self._sweeps or self._sweeps[-1].question is not question:
                 self._sweeps.append(Sweep(question, style.view))
             self._sweeps[-1].add(view)
-        elif len(self._tables) <= MOST_IN_LEGEND:  # One more shows that it is crowded.
+        elif len(self._tables) <= MOST_LINES:  # One more shows that it is crowded.
             for name, table in view.tables():
                 if table is None:
                     self._notes.append(
@@ -69,16 +77,27 @@ class Chart:
             raise DiceValueError("There is no table to chart, and no sweep to chart figures over.")
         if len(plots) > _MOST_PANELS:
             self._notes.append(f"The chart shows only the first {_MOST_PANELS} panels.")
-        _save(plots[:_MOST_PANELS], self._path)
+        drawn, is_legible = picture(plots[:_MOST_PANELS], self._path.suffix.lower())
+        if not is_legible:
+            self._notes.append(
+                "The chart's font lacks some characters of its labels, and has boxes in their"
+                " place. A chart whose name ends in .svg can show any."
+            )
+        try:
+            replace_file(self._path, drawn)
+        except (OSError, ValueError) as error:
+            reason = getattr(error, "strerror", None) or error
+            fault = f"Cannot write the chart to {_quoted(self._path)}: {reason}."
+            raise DiceValueError(fault) from None
 
     def _table_plots(self, view: str) -> list[Plot]:
-        shown = self._tables[:MOST_IN_LEGEND]
+        shown = self._tables[:MOST_LINES]
         if len(shown) < len(self._tables):
             self._notes.append(f"The chart shows only the first {len(shown)} rolls.")
         numbers = [(name, it) for name, it in shown if isinstance(it, Distribution)]
         words = [(name, it) for name, it in shown if not isinstance(it, Distribution)]
-        return ([table_plot(numbers, view)] if numbers else []) + (
-            [word_plot(words)] if words else []
+        return ([_totals_plot(numbers, view)] if numbers else []) + (
+            [_words_plot(words)] if words else []
         )
 
     def _sweep_plots(self) -> list[Plot]:
@@ -91,13 +110,19 @@ class Chart:
         return list(map(sweep_plot, panels.values()))
 
 
-def _save(plots: Sequence[Plot], path: Path) -> None:
-    drawn = picture(plots, path.suffix.lower())
-    try:
-        path.write_bytes(drawn)
-    except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise DiceValueError(f"Cannot write the chart to {_quoted(path)}: {reason}.") from None
+def _totals_plot(tables: Sequence[tuple[str, Distribution]], view: str) -> Plot:
+    header = ["outcome", *(name for name, _ in tables)]
+    if all(is_test(table) for _, table in tables):
+        chances = ([chance(table.probability(each)) for each in (1, 0)] for _, table in tables)
+        return bars_of(header, ["true", "false"], chances).plot()
+    return Histogram(header, [Curve(table) for _, table in tables], view).bars(MOST_ROWS).plot()
+
+
+def _words_plot(tables: Sequence[tuple[str, Outcomes]]) -> Plot:
+    words = merged_order(table.counts for _, table in tables)
+    chances = ([chance(it.counts.get(word, 0), it.total) for word in words] for _, it in tables)
+    header = ["outcome", *(name for name, _ in tables)]
+    return bars_of(header, list(map(outcome_label, words)), chances).plot()
 
 
 def _quoted(path: str | PathLike[str]) -> str:

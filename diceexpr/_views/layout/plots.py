@@ -1,32 +1,27 @@
-"""What a chart shows, as floats and labels, whatever draws it."""
+"""The one layout of a chart: its marks, places and labels. Files and the page only draw it."""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
-from fractions import Fraction
-from itertools import pairwise
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from collections.abc import Mapping, Sequence
+from itertools import accumulate, pairwise
+from typing import Literal, NamedTuple
 
 from diceexpr._numbers import Exact
-from diceexpr._results.distribution import Distribution
-from diceexpr._results.outcomes import Outcomes
 from diceexpr._text import printable
-from diceexpr._views.layout.bins import Bin, bulk, equal_bins, extent
-from diceexpr._views.layout.curve import Curve, heading
-from diceexpr._views.layout.digest import merged_order
-from diceexpr._views.layout.facts import is_test, outcome_label
+from diceexpr._views.layout.bins import Bin
+from diceexpr._views.layout.cells import Cell
+from diceexpr._views.layout.curve import heading
 from diceexpr._views.layout.figures import approximate, as_outcome
 from diceexpr._views.layout.screen import shortened
+from diceexpr._views.layout.series import Series
 
-if TYPE_CHECKING:
-    from diceexpr._views.sweeps import Sweep
+Mark = Literal["bars", "stacks", "shades", "points", "lines", "steps-pre", "steps-post"]
+"""Shades are a row of cells for each line. A step rises before its point, or after it."""
 
-Steps = Literal["default", "steps-pre", "steps-post"]
-
-_FEW_OUTCOMES = 60
-_MOST_POINTS = 400
+MOST_LINES = 12
+MOST_ROWS = 250
+_MOST_PLACES = 500
+_FEW_ROWS = 40
+_UNSEEN_TAIL = 0.001
 _LONGEST_LABEL = 70
-_UNSEEN_TAIL = Fraction(1, 20_000)
 _FLOAT_DIGITS = 12
 
 
@@ -34,6 +29,8 @@ class Line(NamedTuple):
     label: str
     xs: list[float]
     ys: list[float]
+    cells: list[Cell]
+    """What each point reads as."""
 
 
 class Plot(NamedTuple):
@@ -41,17 +38,16 @@ class Plot(NamedTuple):
     x_label: str
     y_label: str
     lines: Sequence[Line]
-    bar_width: float = 0
-    """Above 0 to draw bars rather than lines."""
-    steps: Steps = "default"
-    """How points are joined, in matplotlib's words."""
-    x_names: Sequence[str] = ()
-    """Names for the points 0, 1 and so on."""
-    is_stacked: bool = False
-    """Whether bars stand on one another, rather than side by side."""
+    mark: Mark
+    places: Mapping[float, str]
+    """What each x stands for, in order."""
+    is_named: bool = False
+    """Whether the places are 0, 1 and so on, and not to scale. Their bars lie on their sides."""
+    pitch: float = 1
+    """The width of a place."""
 
 
-class _Axis:
+class Axis:
     """Exact numbers as floats, moved and scaled if a float could not tell them apart."""
 
     def __init__(self, name: str, low: Exact, high: Exact) -> None:
@@ -73,92 +69,78 @@ class _Axis:
         return value.numerator / (value.denominator * self._scale)
 
 
-def table_plot(series: Sequence[tuple[str, Distribution]], view: str) -> Plot:
-    labels = [_label(name) for name, _ in series]
-    curves = [Curve(table) for _, table in series]
-    is_short = all(len(curve.values) <= _FEW_OUTCOMES for curve in curves)
-    stretch = extent(curves) if is_short else bulk(curves, _UNSEEN_TAIL)
-    bins = equal_bins(curves, stretch, _MOST_POINTS)
-    axis = _Axis("Outcome", bins[0].low, bins[-1].high)
-    lines = [_line(*each, bins, view, axis) for each in zip(labels, curves, strict=True)]
+def chance_plot(
+    names: Sequence[str],
+    labels: Sequence[str],
+    series: Sequence[Series],
+    bins: Sequence[Bin] = (),
+    view: str = "exactly",
+) -> Plot:
+    """Return the chances of some rolls, row by row. Rows of numbers have bins; words have none."""
+    rows = _bulk(series, view) if bins else range(len(labels))
+    shown = bins[rows.start : rows.stop]
+    x_label, xs, pitch = _scale(shown, view)
+    is_named = not xs
+    places = dict(zip(rows, xs or map(float, range(len(rows))), strict=True))
+    lines = []
+    for name, (chances, percents, cells) in zip(names, series, strict=True):
+        # A total that a roll cannot make gets no mark.
+        made = [row for row in rows if chances[row] or is_named or view != "exactly"]
+        xs, ys = [places[row] for row in made], [100 * chances[row] for row in made]
+        texts: list[Cell] = [cells[row]._replace(text=percents[row]) for row in made]
+        lines.append(Line(short_label(name), xs, ys, texts))
 
-    title = labels[0] if len(lines) == 1 else ""
-    if view != "exactly":
-        steps: Steps = "steps-pre" if view == "at-least" else "steps-post"
-        return Plot(title, axis.label, f"Chance of {heading(view)} this (%)", lines, steps=steps)
-    are_grouped = any(low < high for low, high in bins)
+    are_grouped = any(low < high for low, high in shown)
     y_label = "Chance of each group of outcomes (%)" if are_grouped else "Chance (%)"
-    if len(lines) > 1:
-        return Plot(title, axis.label, y_label, lines)
-    gaps = (after - before for before, after in pairwise(lines[0].xs) if after > before)
-    names = ("false", "true") if is_test(curves[0].table) else ()
-    return Plot(title, axis.label, y_label, lines, min(gaps, default=1), x_names=names)
-
-
-def _line(label: str, curve: Curve, bins: Sequence[Bin], view: str, axis: _Axis) -> Line:
-    line = Line(label, [], [])
-    for low, high in bins:
-        ways = curve.ways(low, high, view)
-        if ways or view != "exactly":
-            start, end = axis.place(low), axis.place(high)
-            line.xs.append({"at-least": start, "at-most": end}.get(view, (start + end) / 2))
-            line.ys.append(100 * ways / curve.total)
-    return line
-
-
-def word_plot(series: Sequence[tuple[str, Outcomes]]) -> Plot:
-    """Return a bar for each word of each table."""
-    words = merged_order(table.counts for _, table in series)
-    places = list(map(float, range(len(words))))
-    lines = [
-        Line(_label(name), places, [100 * table.counts.get(w, 0) / table.total for w in words])
-        for name, table in series
-    ]
+    mark: Mark = "lines" if are_grouped or not any(map(_skips_a_total, lines)) else "points"
+    if view != "exactly":
+        y_label = f"Chance of {heading(view)} this (%)"
+        mark = "steps-pre" if view == "at-least" else "steps-post"
     title = lines[0].label if len(lines) == 1 else ""
-    names = [_label(outcome_label(word)) for word in words]
-    return Plot(title, "Outcome", "Chance (%)", lines, bar_width=1, x_names=names)
+    named = {x: short_label(labels[row]) for row, x in places.items()}
+    mark = "bars" if is_named or len(lines) == 1 else mark
+    return Plot(title, x_label, y_label, lines, mark, named, is_named, pitch)
 
 
-def sweep_plot(sweeps: Sequence[Sweep]) -> Plot:
-    """Return sweeps of one measure, against the parameter with the most values.
+def _bulk(series: Sequence[Series], view: str) -> range:
+    """Return the rows that are worth drawing. Long, thin tails would squeeze the rest."""
+    count = len(series[0].chances)
+    if count <= _FEW_ROWS:
+        return range(count)
 
-    Each value of the other parameters gets a line. Shares are stacked, and come one sweep a plot.
+    def tails(chances: Sequence[float]) -> tuple[int, int]:
+        if view == "exactly":
+            below = list(accumulate(chances, initial=0.0))
+        else:
+            below = [0, *chances] if view == "at-most" else [*(1 - each for each in chances), 1]
+        # Rounded, so that every view leaves out the same rows.
+        low = sum(round(each, 9) <= _UNSEEN_TAIL for each in below[1:])
+        return low, sum(round(1 - each, 9) <= _UNSEEN_TAIL for each in below[:-1])
+
+    lows, highs = zip(*(tails(each.chances) for each in series), strict=True)
+    return range(min(lows), count - min(highs))
+
+
+def _scale(bins: Sequence[Bin], view: str) -> tuple[str, list[float], float]:
+    """Return the axis's label, each row's place on it, and the width of a place.
+
+    A few rows that are far apart get no places, since to scale their bars could not be seen.
     """
-    measure, across = sweeps[0].digests[0].measure, sweeps[0].across
-    if measure == "share":
-        return _stacked_plot(sweeps[0])
-    factor, y_name = (100, "Chance (%)") if measure == "chance" else (1, measure.capitalize())
-    points: dict[str, list[tuple[Exact, Exact]]] = {}
-    for sweep in sweeps:
-        zeros = dict.fromkeys(merged_order(each.points for each in sweep.digests), 0)
-        for setting, digest, _ in sweep.rows:
-            has_zeros = digest.lists_words and digest.measure == "chance"
-            others = [f"{n}={as_outcome(setting[n])}" for n in sweep.names if n != across]
-            for name, point in ({**zeros, **digest.points} if has_zeros else digest.points).items():
-                label = ", ".join(filter(None, [sweep.name * (len(sweeps) > 1), name, *others]))
-                points.setdefault(label, []).append((setting[across], factor * point))
-    xs, ys = zip(*(point for line in points.values() for point in line), strict=True)
-    x_axis, y_axis = _Axis(across, min(xs), max(xs)), _Axis(y_name, min(ys), max(ys))
-    lines = [
-        Line(_label(label), [x_axis.place(x) for x, _ in line], [y_axis.place(y) for _, y in line])
-        for label, line in zip(points, map(sorted, points.values()), strict=True)
-    ]
-    title = _label(sweeps[0].name) if len(sweeps) == 1 else ""
-    y_label = f"{sweeps[0].caption} (%)" if sweeps[0].caption and factor > 1 else y_axis.label
-    return Plot(title, x_axis.label, y_label, lines)
+    if not bins:
+        return "Outcome", [], 1
+    axis = Axis("Outcome", bins[0].low, bins[-1].high)
+    ends = [(axis.place(low), axis.place(high)) for low, high in bins]
+    gaps = [after[0] - before[0] for before, after in pairwise(ends)] or [1]
+    pitch = sorted(gaps)[len(gaps) // 2] if any(low < high for low, high in bins) else min(gaps)
+    if not all(gaps) or (len(bins) <= _FEW_ROWS and sum(gaps) > _MOST_PLACES * pitch):
+        return "Outcome", [], 1
+    at = {"at-least": 0, "at-most": 1}.get(view)
+    return axis.label, [sum(each) / 2 if at is None else each[at] for each in ends], pitch
 
 
-def _stacked_plot(sweep: Sweep) -> Plot:
-    places = list(map(float, range(len(sweep.rows))))
-    shares = [row.digest.points for row in sweep.rows]
-    lines = [
-        Line(_label(word), places, [float(100 * each.get(word, 0)) for each in shares])
-        for word in merged_order(shares)
-    ]
-    names = [", ".join(as_outcome(row.setting[n]) for n in sweep.names) for row in sweep.rows]
-    x_label = ", ".join(sweep.names)
-    return Plot(_label(sweep.name), x_label, "Chance (%)", lines, 1, x_names=names, is_stacked=True)
+def _skips_a_total(line: Line) -> bool:
+    return any(after - before > 1 for before, after in pairwise(line.xs))
 
 
-def _label(text: str) -> str:
+def short_label(text: str) -> str:
     return shortened(printable(text), _LONGEST_LABEL)

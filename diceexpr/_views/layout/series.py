@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from diceexpr._numbers import Exact
 from diceexpr._results.moments import Moments
 from diceexpr._views.layout.bins import Bin, binned
 from diceexpr._views.layout.cells import Chance, aligned
@@ -30,11 +29,11 @@ def series_from(chances: Sequence[Chance]) -> Series:
 
 def histogram(
     curves: Sequence[Curve], view: str, rows: int, longest: int = LONGEST
-) -> tuple[list[str], list[Series], list[Exact]]:
-    """Return the labels of at most this many rows, each curve's chances, and where rows start."""
+) -> tuple[list[str], list[Series], list[Bin]]:
+    """Return the labels of at most this many rows, each curve's chances, and the rows' bins."""
     bins = binned(curves, rows)
     series = [series_from([curve.chance(*bin, view) for bin in bins]) for curve in curves]
-    return bin_labels(curves, bins, view, longest), series, [bin.low for bin in bins]
+    return bin_labels(curves, bins, view, longest), series, bins
 
 
 def bin_labels(

@@ -47,5 +47,8 @@ def site(engine: dx.Engine, folder: Path) -> None:
     """
     from diceexpr_plugins.web.static import build
 
-    build(engine, folder, lambda step: click.echo(step, err=True))
+    try:
+        build(engine, folder, lambda step: click.echo(step, err=True))
+    except OSError as error:
+        raise dx.DiceError(f"Cannot write the site: {error}") from None
     click.echo(f"The site is in {click.format_filename(folder)}")

@@ -87,7 +87,7 @@ def _panel(views: Mapping[str, Sequence[Data]]) -> Data:
     bars = {view: found[0] for view, each in views.items() if (found := _of_kind(each, "bars"))}
     chart = _bars_chart(bars) if bars else None
     if plots:
-        chart = sweep_chart(plots[0], _of_kind(blocks, "table"))
+        chart = chart or sweep_chart(plots[0], _of_kind(blocks, "table"))
     title = titles[0]["title"] if titles else ""
     expression = titles[0]["expression"] if titles else ""
     sentences = [each for block in _of_kind(blocks, "sentences") for each in block["sentences"]]

@@ -28,11 +28,12 @@ _ON_IMPORT = ["click", "rich"]
 _RUNTIME = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"]
 _SCRIPTS = Path(__file__).with_name("pyodide")
 _MARK = "offline.js"
+_BUILD = "const BUILD = "
 
 
 def build(engine: dx.Engine, folder: Path, report: Callable[[str], None]) -> None:
     """Write the site into a folder that is new, empty or holds an earlier build."""
-    if folder.exists() and any(folder.iterdir()) and not (folder / _MARK).exists():
+    if folder.exists() and any(folder.iterdir()) and not _built_files(folder):
         raise dx.DiceValueError(f"{folder} has other files in it. Name a new or empty folder.")
     npm, node = shutil.which("npm"), shutil.which("node")
     if not (npm and node):
@@ -59,7 +60,31 @@ def build(engine: dx.Engine, folder: Path, report: Callable[[str], None]) -> Non
             shutil.copy(runtime / name, site / "python")
 
         _write_page(engine, site)
-        shutil.copytree(site, folder, copy_function=shutil.copyfile, dirs_exist_ok=True)
+        publish(site, folder)
+
+
+def publish(site: Path, folder: Path) -> None:
+    """Put a build in the place of any earlier one, and leave every other file as it is."""
+    earlier, files = _built_files(folder), _built_files(site)
+    if taken := sorted(name for name in files - earlier if (folder / name).exists()):
+        raise dx.DiceValueError(f"{folder / taken[0]} is not of an earlier build. Move it away.")
+    for path in list(folder.rglob("*")):
+        if path.relative_to(folder).as_posix() in earlier - files:
+            path.unlink()
+    # The list of files goes first, so that a build that is cut short is still known for ours.
+    for name in sorted(files, key=lambda name: name != _MARK):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(site / name, folder / name)
+
+
+def _built_files(folder: Path) -> set[str]:
+    """Return the files that `site` wrote in a folder, as its service worker lists them."""
+    try:
+        heading = (folder / _MARK).read_text("utf-8").partition(";\n")[0]
+        build = json.loads(heading.removeprefix(_BUILD))
+        return {_MARK, *build["files"]} - {"./"} if build["digest"] else set()
+    except (OSError, ValueError, LookupError, TypeError):
+        return set()
 
 
 def _write_page(engine: dx.Engine, site: Path) -> None:
@@ -73,7 +98,7 @@ def _write_page(engine: dx.Engine, site: Path) -> None:
     paths = sorted(path for path in site.rglob("*") if path.is_file())
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()[:16]
     files = ["./", *(path.relative_to(site).as_posix() for path in paths)]
-    heading = f"const BUILD = {json.dumps({'digest': digest, 'files': files})};\n\n"
+    heading = f"{_BUILD}{json.dumps({'digest': digest, 'files': files})};\n\n"
     (site / _MARK).write_text(heading + (_SCRIPTS / _MARK).read_text("utf-8"), "utf-8")
 
 
