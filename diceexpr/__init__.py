@@ -14,6 +14,7 @@ from diceexpr._engine.extensions import (
     PoolFunction,
     Transformer,
 )
+from diceexpr._engine.folds import Fold
 from diceexpr._engine.hooks import hookimpl
 from diceexpr._engine.shortcuts import distribution, evaluate, moments, parse, roll, transform
 from diceexpr._errors import (
@@ -61,10 +62,12 @@ from diceexpr._tree import (
     Not,
     Nth,
     Number,
+    Only,
     Pool,
     Product,
     Record,
     Repeat,
+    Size,
     Sum,
     Word,
     WordDice,
@@ -123,6 +126,7 @@ __all__ = [
     "Explode",
     "Expr",
     "Extreme",
+    "Fold",
     "Function",
     "Group",
     "If",
@@ -141,6 +145,7 @@ __all__ = [
     "Not",
     "Nth",
     "Number",
+    "Only",
     "Outcomes",
     "Output",
     "Pack",
@@ -157,6 +162,7 @@ __all__ = [
     "Role",
     "Roll",
     "Select",
+    "Size",
     "Slip",
     "Strategy",
     "Sum",

@@ -5,8 +5,9 @@ from diceexpr._numbers import Exact, bits_in, exact_text, simplest
 from diceexpr._syntax.prose import why_not_a_label
 from diceexpr._text import abridged, one_of, printable
 from diceexpr._tree.faces import Trigger
+from diceexpr._tree.flow import used_as_pools
 
 __all__ = [
     "Exact", "Trigger", "abridged", "bits_in", "exact_text", "one_of", "option_text",
-    "printable", "simplest", "why_not_a_label",
+    "printable", "simplest", "used_as_pools", "why_not_a_label",
 ]  # fmt: skip

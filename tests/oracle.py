@@ -127,6 +127,12 @@ def pools(node, names):
         case dx.Computed(_, blanks):
             values = in_order(totals(blank, names) for blank in blanks)
             return then(values, lambda known: pools(fixed(node, known), names))
+        case dx.Only(pool, symbol, limit):
+            return both(
+                pools(pool, names),
+                totals(limit, names),
+                lambda dice, value: tuple(die for die in dice if score(die, symbol, value)),
+            )
         case dx.Lookup(subject, rows):
             return then(totals(subject, names), lambda value: pools(row(value, rows), names))
         case dx.Loop():
@@ -141,6 +147,8 @@ def pools(node, names):
             gone = joined(pools(pool, names) for pool in drawn)
             wanted = both(totals(count, names), gone, lambda *pair: pair)
             return then(wanted, lambda pair: dealt(cards(deck, names), *pair))
+        case dx.Call("only", (pool, face)):
+            return pools(dx.Only(pool, "==", face), names)
     return alone(numbers(node, names))
 
 
@@ -176,6 +184,8 @@ def numbers(node, names):
                 totals(limit, names),
                 lambda dice, value: sum(score(die, symbol, value) for die in dice),
             )
+        case dx.Size(pool) | dx.Call("size", (pool,)):
+            return each(pools(pool, names), len)
         case dx.Nth(pool, rank):
             return both(pools(pool, names), totals(rank, names), nth)
         case dx.Extreme(which, pool):
@@ -230,15 +240,11 @@ def fixed(computed, values):
 # Names. A scope is a tuple of pairs, so that it can be an outcome; a later pair hides an earlier.
 
 
-def extended(scope, bindings, as_totals=()):
+def extended(scope, bindings):
     """Return the chances of a scope after some bindings."""
 
     def bind(scopes, name, value):
-        def values(known):
-            found = pools(value, dict(known))
-            return alone(each(found, total)) if name in as_totals else found
-
-        return then(scopes, lambda s: each(values(s), lambda pool: (*s, (name, pool))))
+        return then(scopes, lambda s: each(pools(value, dict(s)), lambda pool: (*s, (name, pool))))
 
     scopes = certain(scope)
     for name, value in bindings:
@@ -295,10 +301,10 @@ def looped(loop, names):
         )
 
     def step(state, plan):
-        scopes = extended(outer + state + (plan[0] if plan else ()), loop.step, own)
+        scopes = extended(outer + state + (plan[0] if plan else ()), loop.step)
         return each(scopes, lambda scope: (state_in(scope), plan and plan[1:]))
 
-    starts = then(each(extended(outer, loop.state, own), state_in), plans)
+    starts = then(each(extended(outer, loop.state), state_in), plans)
     return then(ends(starts, onward), lambda end: pools(loop.result, dict(outer + end[0])))
 
 

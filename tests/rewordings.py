@@ -47,8 +47,8 @@ def with_definitions(tree, random):
 
 def shuffled_names(text, random):
     """Swap names about, so that a definition binds the very ones that its arguments use."""
-    swaps = dict(zip("absx", random.sample("absx", 4), strict=True))
-    return re.sub(r"\b[absx]\b", lambda found: swaps[found[0]], text)
+    swaps = dict(zip("apqsx", random.sample("apqsx", 5), strict=True))
+    return re.sub(r"\b[apqsx]\b", lambda found: swaps[found[0]], text)
 
 
 def unrolled(tree):
@@ -58,18 +58,14 @@ def unrolled(tree):
         if not (isinstance(loop, dx.Loop) and isinstance(loop.times, dx.Number)):
             return None
         own = dict(loop.state)
-
-        def as_totals(bindings):
-            return [(name, dx.Group((v,)) if name in own else v) for name, v in bindings]
-
         # A name that lasts for one step must give way again to the one that it hid.
         hidden = [name for name, _ in loop.step if name not in own and name in loop.parameters]
         saved = [(f"outer_{name}", dx.Name(name)) for name in hidden]
         restored = [(name, dx.Name(f"outer_{name}")) for name in hidden]
         rest = loop.result
         for _ in range(loop.times.value):
-            rest = dx.Let((*saved, *as_totals(loop.step), *restored), rest)
+            rest = dx.Let((*saved, *loop.step, *restored), rest)
             rest = dx.If(loop.until, loop.result, rest) if loop.until else rest
-        return dx.Let(as_totals(loop.state), rest)
+        return dx.Let(loop.state, rest)
 
     return tree.rewrite(unroll)

@@ -19,7 +19,7 @@ _HOOKS = {f"diceexpr_{kind}s": kind for kind in KINDS}
 _CLASSES: dict[Kind, tuple[Any, str]] = {
     "evaluator": (Evaluator, "an Evaluator"),
     "transformer": (Transformer, "a Transformer"),
-    "function": (AnyFunction, "a Function, PoolFunction or Macro"),
+    "function": (AnyFunction, "a Function, PoolFunction, Fold or Macro"),
     "dialect": (Dialect, "a Dialect"),
     "pack": (Pack, "a Pack"),
 }

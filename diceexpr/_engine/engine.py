@@ -11,6 +11,7 @@ from diceexpr._engine.advice import advised
 from diceexpr._engine.cut_tables import with_moments
 from diceexpr._engine.discovery import Kind, Plugin
 from diceexpr._engine.extensions import Function, Macro, PoolFunction
+from diceexpr._engine.folds import Fold
 from diceexpr._engine.guard import Entry, blame, guarded, metered
 from diceexpr._engine.libraries import FileOpener, Libraries
 from diceexpr._engine.options import checked_options
@@ -140,8 +141,10 @@ class Engine:
         entry = self._registry.find("function", name)
         if isinstance(entry.item, Macro):
             raise DiceValueError(f"'{name}' is a macro: it is expanded before a plugin runs.")
+        if isinstance(entry.item, Fold):
+            return entry.item._metered(entry, self.budget)
         kind = PoolFunction if isinstance(entry.item, PoolFunction) else Function
-        return kind(name, metered(entry, self.budget))
+        return kind(name, metered(entry.item.function, entry, self.budget))
 
     def _refuse(self, entry: Entry, tree: Expr, error: BaseException) -> NoReturn:
         try:

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from diceexpr._budget import Budget
-from diceexpr._engine.extensions import Macro
+from diceexpr._engine.extensions import Macro, PoolFunction
+from diceexpr._engine.folds import Fold
 from diceexpr._engine.guard import Entry, blame, guarded
 from diceexpr._engine.libraries import Libraries
 from diceexpr._engine.registry import Registry, yielded
@@ -14,6 +15,7 @@ from diceexpr._numbers import Exact, simplest
 from diceexpr._results.moments import Moments
 from diceexpr._text import abridged, one_of
 from diceexpr._tree import Call, Expr
+from diceexpr._tree.control import Takes
 
 
 class RegisteredFunctions(NamedTuple):
@@ -29,11 +31,13 @@ class RegisteredFunctions(NamedTuple):
         self._find(call, " A definition can call only those before it. To repeat, use loop.")
         return call.name
 
-    def expansion(self, call: Call) -> Expr | None:
+    def expansion(self, call: Call) -> Expr | Takes:
         entry = self._find(call)
         entry.item._check_arguments(len(call.arguments))
+        if isinstance(entry.item, Fold) and entry.item.takes_words:
+            return "dice or words"
         if not isinstance(entry.item, Macro):
-            return None
+            return "dice" if isinstance(entry.item, PoolFunction) else "numbers"
         with guarded(entry):
             tree = entry.item.function(*call.arguments)
             if not isinstance(tree, Expr):

@@ -2,7 +2,7 @@
 
 import os
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sized
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
@@ -80,12 +80,11 @@ def guarded(entry: Entry) -> Iterator[None]:
         raise _refusal(entry, error) from error
 
 
-def metered(entry: Entry, budget: Budget) -> Callable[..., Exact]:
+def metered(function: Callable[..., Exact], entry: Entry, budget: Budget) -> Callable[..., Exact]:
     """Return a function of the language with each call charged, and its result checked."""
-    function = entry.item.function
 
     @wraps(function, assigned=(), updated=())
-    def call(*arguments: Exact | tuple[Exact, ...]) -> Exact:
+    def call(*arguments: object) -> Exact:
         budget.spend(_CALL_UNITS + sum(map(_units, arguments)))
         try:  # Not `guarded`: this runs once for each row of a table.
             result = function(*arguments)
@@ -103,6 +102,27 @@ def metered(entry: Entry, budget: Budget) -> Callable[..., Exact]:
     return call
 
 
-def _units(argument: Exact | tuple[Exact, ...]) -> int:
-    """Price an argument: a pool by its dice, a number as if it will be divided."""
-    return len(argument) // 2 if isinstance(argument, tuple) else (bits_in(argument) >> 9) ** 2
+def metered_step(
+    step: Callable[..., Hashable], entry: Entry, budget: Budget
+) -> Callable[..., Hashable]:
+    """Return a fold's step with each call charged, and its state checked."""
+
+    @wraps(step, assigned=(), updated=())
+    def call(*arguments: object) -> Hashable:
+        budget.spend(_CALL_UNITS + sum(map(_units, arguments)))
+        try:
+            hash(state := step(*arguments))
+        except DiceError:
+            raise
+        except (Exception, SystemExit) as error:
+            raise _refusal(entry, error) from error
+        return state
+
+    return call
+
+
+def _units(argument: object) -> int:
+    """Price an argument: a number as if it will be divided, a pool or a state by its length."""
+    if isinstance(argument, int | Fraction):
+        return (bits_in(argument) >> 9) ** 2
+    return len(argument) // 2 if isinstance(argument, Sized) else 0

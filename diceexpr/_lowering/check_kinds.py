@@ -25,8 +25,8 @@ def _kind(node: n.Expr, scope: _Scope) -> _Kind:
     match node:
         case n.Word():
             return "word"
-        case n.WordDice(count) | n.Draw(count):
-            _numbers(parts[:1])
+        case n.WordDice(count) | n.Draw(count) | n.Computed((count,), makes=n.WordDice):
+            _numbers(parts[:1] if isinstance(node, n.Draw) else parts)
             if isinstance(node, n.Draw) and _alike(parts[1:]) == "number":
                 return "number"
             return "word" if count == n.Number(1) else "words"
@@ -36,13 +36,18 @@ def _kind(node: n.Expr, scope: _Scope) -> _Kind:
             for member, role, kind in members:
                 _single(member, "word" if kind == "words" and role.gives == "pool" else kind)
             return "number" if _alike(members) == "number" else "words"
-        case n.Count(operator=symbol) | n.Compare(operator=symbol) if set(kinds) != {"number"}:
+        case n.Count() | n.Only() | n.Compare() if set(kinds) != {"number"}:
             for part, role, kind in parts:
                 _single(part, "word" if kind == "words" and role.gives == "pool" else kind)
             _alike(parts)
-            if symbol not in ("==", "!="):
+            if node.operator not in ("==", "!="):
                 raise DiceValueError("Words have no order: test them with == or !=.", at=node)
-            return "number"
+            return "words" if isinstance(node, n.Only) else "number"
+        case n.Size() | n.Call(_takes="dice or words") if kinds[0] in ("word", "words"):
+            parts = parts[1:]
+        case n.Call(name, _takes="dice") if kinds[0] in ("word", "words"):
+            message = f"Words have no order, and {name}() needs numbers. {_COUNT_THEM}"
+            raise DiceValueError(message, at=node)
         case n.ChooseDice():
             _numbers(parts[1:])
             one = _single(node.pool, "word" if kinds[0] == "words" else kinds[0])
@@ -65,16 +70,27 @@ _Part = tuple[n.Expr, n.Role, _Kind]
 def _parts(node: n.Expr, outer: _Scope) -> list[_Part]:
     scope = dict(outer) if node._bound_names() else {}
     state = dict(node.state) if isinstance(node, n.Loop) else {}
+    starts: dict[str, _Kind] = {}
     parts: list[_Part] = []
     for child, role in zip(node.children, node.roles, strict=True):
         scope |= dict.fromkeys(role.sees, "number")
         parts.append((child, role, kind := _kind(child, scope or outer)))
         if role.binds:
-            _single(child, "word" if kind == "words" and role.binds not in state else kind)
-            if role.binds in state and len(parts) > len(state) and scope[role.binds] != kind:
-                raise DiceValueError("A loop's state must stay a word, or a number.", at=child)
+            _single(child, "word" if kind == "words" else kind)
+            if role.binds in state and len(parts) > len(state):
+                _check_stays(starts[role.binds], kind, child)
+            else:
+                starts[role.binds] = kind
             scope[role.binds] = kind
     return parts
+
+
+def _check_stays(start: _Kind, kind: _Kind, step: n.Expr) -> None:
+    if (start, kind) == ("word", "words"):
+        message = "This is a pool of words, so its name must start as one: write pool(...) there."
+        raise DiceValueError(message, at=step)
+    if (start == "number") != (kind == "number"):
+        raise DiceValueError("A loop's state must stay a word, or a number.", at=step)
 
 
 def _single(node: n.Expr, kind: _Kind) -> _Kind:

@@ -1,15 +1,17 @@
 """Replacing each call of a macro by the tree that it stands for."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from diceexpr._budget import Budget
 from diceexpr._errors import DiceError
 from diceexpr._limits import exceeded
 from diceexpr._tree import Call, Expr
+from diceexpr._tree.control import Takes
 from diceexpr._tree.traversal import check_depth, levels
 
-Expander = Callable[[Call], Expr | None]
-"""Checks a call, and returns its expansion; None if it calls a function and not a macro."""
+Expander = Callable[[Call], Expr | Takes]
+"""Checks a call, and returns a macro's expansion, or else what the function takes."""
 
 _UNITS_PER_NODE = 10
 
@@ -33,9 +35,12 @@ def expand_macros(tree: Expr, expander: Expander, budget: Budget, depth: int = 0
         raise exceeded(budget.limits, "nesting")
 
     def expand(node: Expr) -> Expr | None:
+        if not isinstance(node, Call):
+            return None
         try:
-            expansion = expander(node) if isinstance(node, Call) else None
-            return expansion and expand_macros(_at(node, expansion), expander, budget, depth + 1)
+            if isinstance(expansion := expander(node), str):
+                return None if expansion == node._takes else replace(node, _takes=expansion)
+            return expand_macros(_at(node, expansion), expander, budget, depth + 1)
         except DiceError as error:
             error._located(node._origin)
             raise

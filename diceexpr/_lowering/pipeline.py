@@ -9,6 +9,10 @@ from diceexpr._lowering.check_names import check_names
 from diceexpr._lowering.expand_macros import expand_macros, measure
 from diceexpr._lowering.fix_numbers import fix_numbers
 from diceexpr._numbers import Exact
+from diceexpr._tree.control import Takes
+
+_ARITHMETIC = {n.Sum, n.Product, n.Negate}
+_NO_POOLS = {*_ARITHMETIC, n.Number, n.Dice, n.Label, n.Compare, n.If, n.Let, n.Name, n.Expansion}
 
 
 class MalformedTreeError(TypeError):
@@ -21,7 +25,7 @@ class Functions(Protocol):
     @property
     def budget(self) -> Budget: ...
     def name_for(self, call: n.Call, is_built_in: bool) -> str: ...
-    def expansion(self, call: n.Call) -> n.Expr | None: ...
+    def expansion(self, call: n.Call) -> n.Expr | Takes: ...
     def calculate(self, tree: n.Expr) -> Exact: ...
 
 
@@ -43,10 +47,14 @@ def lower(tree: n.Expr, functions: Functions) -> n.Expr:
         kinds = measure(tree, budget)
     if n.Name in kinds:
         check_names(tree)
-    if not kinds.isdisjoint((n.Word, n.WordDice, n.Record)):
+    if not kinds.isdisjoint((n.Word, n.WordDice, n.Record, n.Computed)):
         from diceexpr._lowering.check_kinds import check_kinds
 
         check_kinds(tree)
+    if not kinds.isdisjoint(_ARITHMETIC) and not kinds <= _NO_POOLS:
+        from diceexpr._lowering.check_pools import check_pools
+
+        check_pools(tree, budget)
     if not kinds.isdisjoint((n.Aim, n.Choose, n.ChooseDice, n.ChooseNumber)):
         from diceexpr._lowering.check_aim import with_aim_outermost
         from diceexpr._lowering.order_choices import order_choices

@@ -98,6 +98,8 @@ class Builder(DiceBuilder):
                 return n.Count(pool, operator, value, _origin=origin)
             case "count", [n.Expr() as pool, n.Expr() as value]:
                 return n.Count(pool, "==", value, _origin=origin)
+            case "only", [n.Expr() as pool, Bound(operator, value)]:
+                return n.Only(pool, operator, value, _origin=origin)
             case "nth", [n.Expr() as pool, n.Expr() as rank]:
                 return n.Nth(pool, rank, _origin=origin)
             case "repeat", [n.Expr() as count, n.Expr() as body]:
@@ -109,7 +111,7 @@ class Builder(DiceBuilder):
         if name in _USAGE:
             raise DiceSyntaxError(f"Expected the form {_USAGE[name]}.")._located(origin)
         if not all_plain:
-            message = f"Only count takes a bare comparison, as in {_USAGE['count']}."
+            message = f"A bare comparison goes last in count or only, as in {_USAGE['count']}."
             raise DiceSyntaxError(message)._located(origin)
         return n.Call(name, plain_arguments, _origin=origin)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextvars import ContextVar
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from lark import Token, Transformer, v_args
 
@@ -12,7 +12,8 @@ from diceexpr._errors import DiceError, DiceSyntaxError, DiceValueError, Origin
 from diceexpr._syntax import ambiguities, modifiers
 from diceexpr._syntax.source import Source
 from diceexpr._syntax.tokens import end, is_minus, plain, start
-from diceexpr._tree.computed import Blank, Form, Maker, rolls_dice
+from diceexpr._text import printable
+from diceexpr._tree.computed import Blank, Face, Form, Maker, die_of, rolls_dice, words_of
 from diceexpr._tree.faces import Die
 from diceexpr._tree.modifiers import Explode, Modifier
 from diceexpr._tree.pools import Comparator
@@ -21,8 +22,6 @@ from diceexpr._tree.pools import Comparator
 current_source: ContextVar[Source] = ContextVar("current_source")
 
 _SPECIAL_SIDES = {"%": (1, 100), "f": (-1, 1)}
-_Face = tuple[tuple[int, int] | str, int]
-"""A run or a word, with its weight."""
 
 
 class Bound(NamedTuple):
@@ -32,8 +31,15 @@ class Bound(NamedTuple):
     value: n.Expr
 
 
+class _Listed(NamedTuple):
+    """A face in braces, with those of its numbers that are computed."""
+
+    face: Face
+    numbers: list[n.Expr]
+
+
 class _Sides(NamedTuple):
-    die: Die | n.Expr | list[tuple[str, int]]
+    die: Die | n.Expr | list[_Listed]
     start: int
     end: int
 
@@ -57,30 +63,39 @@ class DiceBuilder(Transformer[Token, n.Expr]):
         return self._source.origin(start(token))
 
     def range_die(self, token: Token) -> n.Expr:
-        die = self._die([self.face(token, None)], token)
+        die = self._die([self.face(token, None).face], token)
         return n.Dice(n.Number(1), die, _origin=self._at(token))
 
-    def face(self, *tokens: Any) -> _Face:
-        *sign, token, times = tokens
-        weight = 1 if times is None else self._source.number(times, start(times))
-        if not isinstance(weight, int) or not weight:
-            message = "The weight of a face must be a whole number above 0."
-            raise self._source.error(DiceValueError, message, start(times))
-        if token.type == "WORD":
-            return token[1:-1], weight
-        if token.type == "RANGE":
-            first, last = (self._source.integer(b.strip(), start(token)) for b in token.split(".."))
-            return (first, last), weight
-        value = self._source.number(token, start(token))
-        if not isinstance(value, int):
+    def face_end(self, sign: Token | None, amount: Token | n.Expr) -> int | n.Expr:
+        value = self._source.number(amount, start(amount)) if isinstance(amount, Token) else amount
+        if not isinstance(value, int | n.Expr):
             message = "The faces of a die must be whole numbers. Scale them, as in 1d{1,2,4}*0.5."
-            raise self._source.error(DiceValueError, message, start(token))
-        return ((-value, -value) if is_minus(*sign) else (value, value)), weight
+            raise self._source.error(DiceValueError, message, start(cast(Token, amount)))
+        return -value if is_minus(sign) else value
+
+    def face(self, *parts: Any) -> _Listed:
+        *ends, weight = parts
+        if isinstance(written := weight, Token):
+            weight = self._source.number(written, start(written))
+            if not isinstance(weight, int) or not weight:
+                message = "The weight of a face must be a whole number above 0."
+                raise self._source.error(DiceValueError, message, start(written))
+        token = ends[0] if isinstance(ends[0], Token) else None
+        if token and token.type == "RANGE":
+            ends = [self._source.integer(each.strip(), start(token)) for each in token.split("..")]
+        values = [*ends, weight or 1]
+        *known, times = (None if isinstance(value, n.Expr) else value for value in values)
+        shows = printable(token[1:-1]) if token and token.type == "WORD" else tuple(known)
+        return _Listed(Face(shows, times), [each for each in values if isinstance(each, n.Expr)])
 
     def faces(self, brace: Token, *parts: Any) -> _Sides:
-        *faces, closing = parts
-        are_words = all(isinstance(face, str) for face, _ in faces)
-        return _Sides(faces if are_words else self._die(faces, brace), start(brace), end(closing))
+        *listed, closing = parts
+        if len({isinstance(each.face.shows, str) for each in listed}) > 1:
+            message = "The faces of a die must be all words or all numbers."
+            raise self._source.error(DiceValueError, message, start(brace))
+        is_plain = not any(numbers or isinstance(face.shows, str) for face, numbers in listed)
+        die = self._die([face for face, _ in listed], brace) if is_plain else listed
+        return _Sides(die, start(brace), end(closing))
 
     def sides(self, token: Token, *bracketed: Any) -> _Sides:
         if bracketed:
@@ -95,12 +110,9 @@ class DiceBuilder(Transformer[Token, n.Expr]):
             self._source.note("d66 is read as a die of 66 sides. Rulebooks mean 1d6*10+1d6.")
         return _Sides(Die(((1, sides),)), start(token), end(token))
 
-    def _die(self, faces: Sequence[_Face], token: Token) -> Die:
-        runs = tuple(run for run, _ in faces if not isinstance(run, str))
+    def _die(self, faces: Sequence[Face], token: Token) -> Die:
         try:
-            if len(runs) < len(faces):
-                raise DiceValueError("The faces of a die must be all words or all numbers.")
-            return Die(runs, weights=tuple(weight for _, weight in faces))
+            return die_of(faces)
         except DiceError as error:
             raise error._located(self._at(token)) from None
 
@@ -116,19 +128,29 @@ class DiceBuilder(Transformer[Token, n.Expr]):
         count = n.Number(1, _origin=self._at(letter)) if count is None else count
         die, origin = sides.die, count._origin
         if isinstance(die, list):
+            faces = tuple(each.face for each in die)
+            numbers = tuple(number for each in die for number in each.numbers)
+            if not isinstance(faces[0].shows, str):
+                return self._modified(_unknown_dice(count), None, parts, sides.end, faces, numbers)
             if parts:
                 message = 'Dice of words take no modifiers. Count them, as in count(p, "hit").'
                 raise self._source.error(DiceValueError, message, sides.end)
-            return n.WordDice(count, tuple(die), _origin=origin)
+            if not numbers:
+                return n.WordDice(count, words_of(faces), _origin=origin)
+            form = Form(n.WordDice, None, (), faces)
+            return n.Computed((count,), numbers, _form=form, _origin=origin)
         if isinstance(die, n.Expr):
             if rolls_dice(die):
                 span, last = (sides.start, sides.end), _end(parts[-1]) if parts else sides.end
                 raise ambiguities.bracketed_sides(self._source, count, die, span, last)
             parts = (_Filled(Blank("d"), die, sides.start, sides.end), *parts)
-            return self._modified(n.Dice(count, Die(((1, 1),)), _origin=origin), None, parts, 0)
+            return self._modified(_unknown_dice(count), None, parts, 0)
         return self._modified(n.Dice(count, die, _origin=origin), die, parts, sides.end)
 
     def pool(self, called: n.Expr, *parts: Any) -> n.Expr:
+        match called:
+            case n.Only() | n.Call("only" | "draw"):
+                called = n.Pool((called,), _origin=called._origin)
         if not isinstance(called, n.Pool | n.Repeat):
             first = parts[0]
             span = (
@@ -137,7 +159,7 @@ class DiceBuilder(Transformer[Token, n.Expr]):
                 else (start(first), end(first))
             )
             found = self._source.quote(*span)
-            message = f"'{found}' must follow dice, pool(...), repeat(...) or {{...}}."
+            message = f"'{found}' must follow dice, {{...}}, or pool, repeat, draw or only(...)."
             raise self._source.error(DiceSyntaxError, message, span[0])
         return self._modified(called, None, parts, 0)
 
@@ -154,14 +176,22 @@ class DiceBuilder(Transformer[Token, n.Expr]):
         return self._modified(n.Group(members, _origin=self._at(brace)), None, parts, end(closing))
 
     def _modified(
-        self, bare: Maker, die: Die | None, parts: Sequence[Any], bare_end: int
+        self,
+        bare: Maker,
+        die: Die | None,
+        parts: Sequence[Any],
+        bare_end: int,
+        faces: tuple[Face, ...] = (),
+        in_faces: tuple[n.Expr, ...] = (),
     ) -> n.Expr:
         source, last = self._source, parts[-1] if parts else None
         counts = isinstance(last, Token) and last.type == "SUCCESSES"
         before = parts[: len(parts) - counts]
         pool: n.Expr = bare
-        if any(not isinstance(part, Token) or part.type == "LIMIT" for part in before):
-            pool = self._computed(bare, die, before)
+        if faces or any(not isinstance(part, Token) or part.type == "LIMIT" for part in before):
+            blanks, numbers = self._blanks(bare, die, before)
+            form = Form(type(bare), die, blanks, faces)
+            pool = n.Computed(bare.children, in_faces + numbers, _form=form, _origin=bare._origin)
         elif before:
             applied: Any = self._literal(bare, die, before)
             try:
@@ -178,7 +208,10 @@ class DiceBuilder(Transformer[Token, n.Expr]):
             return modifiers.dice_modifiers(self._source, tokens, die, bare)
         return modifiers.pool_modifiers(self._source, tokens, bare)
 
-    def _computed(self, bare: Maker, die: Die | None, written: Sequence[Any]) -> n.Expr:
+    def _blanks(
+        self, bare: Maker, die: Die | None, written: Sequence[Any]
+    ) -> tuple[tuple[Modifier | Blank, ...], tuple[n.Expr, ...]]:
+        """Return modifiers of which some are computed, and the numbers of those."""
         parts: list[Modifier | Blank] = []
         numbers = []
         for part in written:
@@ -199,8 +232,12 @@ class DiceBuilder(Transformer[Token, n.Expr]):
                 raise self._source.error(DiceSyntaxError, message, part.start)
             parts.append(part.blank)
             numbers.append(part.number)
-        form = Form(type(bare), die, tuple(parts))
-        return n.Computed(bare.children, tuple(numbers), _form=form, _origin=bare._origin)
+        return tuple(parts), tuple(numbers)
+
+
+def _unknown_dice(count: n.Expr) -> n.Dice:
+    """Return dice that stand in for those whose faces are computed."""
+    return n.Dice(count, Die(((1, 1),)), _origin=count._origin)
 
 
 def _end(part: Token | _Filled) -> int:

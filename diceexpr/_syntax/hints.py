@@ -62,12 +62,13 @@ _HINTS = (
     ),
     _Hint("", '["“”]', "A word ends with a double quote, on the same line.", wanted="WORD"),
     _Hint(
-        r"d\{[^{}]*",
-        r"(?:\.\. *)?\(",
-        "Faces and weights cannot be worked out. For 1..n, write d(n).",
+        r"d\{[^{}]*: *", "", "A weight is a whole number, or in brackets, as in d{{0:4, 1:(n)}}."
     ),
-    _Hint(r"d\{[^{}]*", _NAME, 'A face is a number or a word in quotes, as in d{{"hit", 1}}.'),
-    _Hint(r"d\{[^{}]*: *", "", "A weight is a whole number, as in d{{0:4, 1}}."),
+    _Hint(
+        r"d\{[^{}]*",
+        _NAME,
+        'A face is a number, a word in quotes as in d{{"hit"}}, or in brackets, as in d{{1..(n)}}.',
+    ),
     _Hint("", r"\.\.\.", "A die over a range is written 3..18.", ".."),
     _Hint(
         r"^ *(-?[0-9]+) +", r"to +(-?[0-9]+) *$", "A die over a range is written 3..18.", "{0}..{1}"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from diceexpr import _tree as n
-from diceexpr._syntax.pools import totals_used_as_pools, unlabelled
+from diceexpr._syntax.pools import unlabelled
 from diceexpr._syntax.source import Source, dialect
 from diceexpr._text import abridged
 from diceexpr._tree.computed import rolls_dice
@@ -31,11 +31,6 @@ def note_meanings(source: Source, root: n.Expr) -> None:
         source.note(
             f"'{root.operator}' joins tests, and gives 1 or 0. It neither chooses nor adds."
         )
-    if total := next(totals_used_as_pools(root), None):
-        source.note(
-            f"{abridged(str(total))} is one number, so it is read as a pool of one. "
-            "To pool several dice, write pool(2d6,1d8)."
-        )
     if name := next(_repeated_names(root), None):
         source.note(
             f"{name} is one roll, so repeat gives the same result each time. To roll afresh, "
@@ -48,26 +43,11 @@ def note_meanings(source: Source, root: n.Expr) -> None:
 
 def _loop_slips(loop: n.Loop, root: n.Expr) -> Iterator[str]:
     state, step = dict(loop.state), dict(loop.step)
-    for pool in (pool for node in loop.walk() for pool in _pools_asked(node)):
-        if isinstance(pool, n.Name) and pool.name in state:
-            yield (
-                f"A loop's state holds only totals, so {abridged(pool.name)} is a pool of one. Ask "
-                "about the dice in the step, and keep the answer: next p = 2d6, top = max(p)"
-            )
     outside = (node for part in (loop.until, loop.result) if part for node in part.walk())
     passing = step.keys() - state.keys()
     for name in (node.name for node in outside if isinstance(node, n.Name)):
         if name in passing and name in root.parameters:
             yield f"{abridged(name)} lasts for one step. To keep it, start it after 'loop'."
-
-
-def _pools_asked(node: n.Expr) -> tuple[n.Expr, ...]:
-    match node:
-        case n.Count(pool) | n.Nth(pool) | n.Extreme(_, pool):
-            return (pool,)
-        case n.Call("largest_set" | "sets" | "longest_run", (pool, *_)):
-            return (pool,)
-    return node.pools if isinstance(node, n.Loop) else ()
 
 
 def _is_plain_roll(node: n.Expr) -> bool:

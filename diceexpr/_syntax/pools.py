@@ -1,12 +1,10 @@
-"""What the text alone shows about a pool: how many dice it has, and where they come from."""
+"""What the text alone shows about a pool: how many dice it has."""
 
-from collections.abc import Iterator
 from math import inf
 
 from diceexpr import _tree as n
 from diceexpr._tree.computed import Maker
 from diceexpr._tree.modifiers import Explode, Select
-from diceexpr._tree.scopes import uses
 from diceexpr._tree.traversal import results
 
 
@@ -75,20 +73,3 @@ def _most_dice(pool: Maker) -> float:
             case _:
                 most += 1
     return most
-
-
-def totals_used_as_pools(root: n.Expr) -> Iterator[n.Expr]:
-    """Yield the arithmetic that reaches `count`, `nth`, `min` or `max` in place of a pool."""
-    stack = [node.pool for node in root.walk() if isinstance(node, n.Count | n.Nth | n.Extreme)]
-    stack.reverse()
-    followed: set[int] = set()  # Many names may lead to one value.
-    values = {id(use.node): use.value for use in uses(root)} if stack else {}
-    while stack:
-        node = stack.pop()
-        if isinstance(node, n.Sum | n.Product | n.Negate):
-            yield node
-        elif value := values.get(id(node)):
-            stack += [] if id(value) in followed else [value]
-            followed.add(id(value))
-        else:
-            stack += reversed(results(node))

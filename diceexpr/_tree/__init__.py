@@ -6,7 +6,7 @@ from diceexpr._tree.control import Call, Compare, Expansion, If, Label, Let, Log
 from diceexpr._tree.expr import Expr, Name, Negate, Number, Product, Sum, constant
 from diceexpr._tree.loops import Loop
 from diceexpr._tree.outcomes import Lookup, Record, Word, WordDice
-from diceexpr._tree.pools import Count, Dice, Draw, Extreme, Group, Nth, Pool, Repeat
+from diceexpr._tree.pools import Count, Dice, Draw, Extreme, Group, Nth, Only, Pool, Repeat, Size
 from diceexpr._tree.roles import Role
 
 __all__ = [
@@ -36,11 +36,13 @@ __all__ = [
     "Not",
     "Nth",
     "Number",
+    "Only",
     "Pool",
     "Product",
     "Record",
     "Repeat",
     "Role",
+    "Size",
     "Sum",
     "Word",
     "WordDice",

@@ -12,6 +12,8 @@ from diceexpr._tree.printer import Pieces, Precedence, bracketed, listed, operan
 from diceexpr._tree.roles import BRANCH, NUMBER, POOL, RESULT, Role
 
 Bindings = tuple[tuple[str, Expr], ...]
+Takes = Literal["numbers", "dice", "dice or words"]
+"""What a function's first argument is."""
 _CORE_CALLS = ("count", "nth", "pool", "repeat")
 
 
@@ -131,7 +133,8 @@ class Call(Expr):
     name: str
     arguments: tuple[Expr, ...]
     _definition: Definition | None = field(default=None, kw_only=True)  # type: ignore[misc]
-    # Only the engine knows that a `PoolFunction` takes the dice of its first argument.
+    _takes: Takes = field(default="numbers", kw_only=True, compare=False)
+    """Only the engine knows this, so lowering fills it in."""
     _slots: ClassVar[Slots] = {"arguments": NUMBER}
 
     def __post_init__(self) -> None:
@@ -142,6 +145,11 @@ class Call(Expr):
             self.name not in _CORE_CALLS and not is_extreme,
             f"This {self.name}() has a node of its own, and is not a Call.",
         )
+
+    @property
+    def roles(self) -> tuple[Role, ...]:
+        roles = super().roles
+        return roles if self._takes == "numbers" else (POOL, *roles[1:])
 
     def _pieces(self) -> Pieces:
         return [f"{self.name}(", *listed(self.arguments, ", "), ")"]

@@ -27,7 +27,7 @@ class Loop(Expr):
     names: tuple[str, ...] = ()
     pools: tuple[Expr, ...] = ()
     _slots: ClassVar[Slots] = {
-        "state": NUMBER,
+        "state": POOL,
         "times": NUMBER,
         "pools": POOL,
         "until": Role("repeatedly"),

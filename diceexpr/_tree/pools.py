@@ -110,6 +110,31 @@ class Draw(Expr):
 
 
 @dataclass(frozen=True, repr=False)
+class Only(Expr):
+    """`only(5d10, >=8)`: the dice that pass. The bound is rolled once for all of them."""
+
+    pool: Expr
+    operator: Comparator
+    bound: Expr
+    _slots: ClassVar[Slots] = {"pool": POOL, "bound": NUMBER}
+
+    def _pieces(self) -> Pieces:
+        bound = operand(self.bound, Precedence.SUM)
+        return ["only(", self.pool, f", {self.operator}", *bound, ")"]
+
+
+@dataclass(frozen=True, repr=False)
+class Size(Expr):
+    """`size(3d6!)`: how many dice a pool has."""
+
+    pool: Expr
+    _slots: ClassVar[Slots] = {"pool": POOL}
+
+    def _pieces(self) -> Pieces:
+        return ["size(", self.pool, ")"]
+
+
+@dataclass(frozen=True, repr=False)
 class Count(Expr):
     """`count(5d10, >=8)`: how many dice pass. The bound is rolled once for all of them."""
 

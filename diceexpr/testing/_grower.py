@@ -15,7 +15,15 @@ from diceexpr.testing._random_dice import RandomDice, parsed
 
 _Maker = Callable[[int], n.Expr]
 
-_NAMES = ("a", "b", "x")  # Few, so that one often hides another.
+# Few, so that one often hides another. Sums have their own, as they are refused in place of pools.
+_TOTAL_NAMES, _POOL_NAMES = ("a", "x"), ("p", "q")
+_NEXT_POOLS = (
+    "pool(only(p, >=2), (count(p, <2))d2)",
+    "pool(p, other)kh2",
+    "pool(p, 1d2)",
+    "if max(pool(p, 0)) > 2 then p else other",
+    "pool(p)dl1",
+)
 _DIVISORS: tuple[Exact, ...] = (2, 3, -2, Fraction(1, 2))
 _OPERATORS: tuple[Operator, ...] = ("*", "*", "//", "/", "%")
 
@@ -51,7 +59,7 @@ class Grower(RandomDice):
 
     def _game(self, depth: int) -> n.Expr:
         makers = (self._lookup, self._of_sets, self._of_words, self._hands, self._of_pool)
-        return self._pick(*makers, self._loop, self._loop)(depth)
+        return self._pick(*makers, self._loop, self._loop, *[self._rerolls] * self.new_forms)(depth)
 
     # Numbers and tests
 
@@ -111,8 +119,9 @@ class Grower(RandomDice):
         return n.Let(bindings, inside, given)
 
     def _binding(self, depth: int) -> tuple[str, n.Expr]:
-        value = self._pick(self._pool, self._pool, self.tree)(depth)
-        self._names.append(self._pick(*_NAMES))
+        is_pool = self._pick(True, True, False)
+        value = self._pool(depth) if is_pool else self.tree(depth)
+        self._names.append(self._pick(*_POOL_NAMES if is_pool else _TOTAL_NAMES))
         return self._names[-1], value
 
     def _lookup(self, depth: int, value: _Maker | None = None) -> n.Expr:
@@ -133,28 +142,42 @@ class Grower(RandomDice):
             lambda: n.Count(pool, self._comparator(), self.tree(0)),
             lambda: n.Nth(pool, self._pick(n.Number(1), n.Number(2), self._count(1, 2))),
             lambda: n.Extreme(self._pick("max", "min"), pool),
+            *[lambda: n.Call("size", (pool,))] * self.new_forms,
         )
+
+    def _pool_name(self) -> n.Expr:
+        name = self._name()
+        is_total = isinstance(name, n.Name) and name.name not in _POOL_NAMES
+        return n.Group((name,)) if is_total else name
 
     def _pool(self, depth: int) -> n.Expr:
         if depth == 0:
-            return self._any(self._dice, self._name)
+            return self._any(self._dice, self._pool_name)
         below = depth - 1
 
         def member() -> n.Expr:
             return self._pick(self._pool, self._pool, self.tree)(below)
+
+        def pool() -> n.Expr:
+            return self._pool(below) if self._pick(True, True, False) else n.Group((member(),))
+
+        def only() -> n.Expr:
+            return n.Only(pool(), self._comparator(), self.tree(0))
 
         def modifiers() -> tuple[Clamp | Select, ...]:
             return self._several(self._pool_modifier, 0, 2)
 
         return self._any(
             self._dice,
-            self._name,
-            lambda: n.Pool(self._several(member, 1, 3), modifiers()),
+            self._pool_name,
+            lambda: n.Pool(self._several(member, 2, 3), modifiers()),
+            lambda: n.Pool((pool(),), modifiers()),
             lambda: n.Group(self._several(member, 2, 3), modifiers()),
             lambda: self._repeat(member, modifiers()),
-            lambda: n.Label(member(), "fire"),
-            lambda: n.If(self._comparison(0), member(), member()),
+            lambda: n.Label(pool(), "fire"),
+            lambda: n.If(self._comparison(0), pool(), pool()),
             lambda: self._let(below, self._pool),
+            *[only, only, lambda: self._rerolls(below, self._pool)] * self.new_forms,
         )
 
     def _repeat(self, body: Callable[[], n.Expr], modifiers: tuple[Clamp | Select, ...]) -> n.Expr:
@@ -175,8 +198,8 @@ class Grower(RandomDice):
 
     def _hands(self, depth: int) -> n.Expr:
         deck = self._pick(parsed("d{1..3:2}"), parsed("d{0:3,1:2,5}"), self._deck())
-        hands = (("a", self._cards(deck)), ("b", self._cards(deck, n.Name("a"))))
-        with self._scope("a", "b"):
+        hands = (("p", self._cards(deck)), ("q", self._cards(deck, n.Name("p"))))
+        with self._scope("p", "q"):
             return n.Let(hands, self.tree(depth))
 
     # Words and records
@@ -213,6 +236,11 @@ class Grower(RandomDice):
             lambda: n.Pool((self._word_dice(n.Number(2)), self._word(0))),
             lambda: self._cards(self._word_dice(n.Number(1))),
             lambda: n.Repeat(n.Number(2), self._word_dice(n.Number(1))),
+            *[
+                lambda: n.Only(self._word_dice(n.Number(3)), self._pick("==", "!="), self._word(0)),
+                self._weighted_words,
+            ]
+            * self.new_forms,
         )
 
     def _of_words(self, depth: int) -> n.Expr:
@@ -222,6 +250,8 @@ class Grower(RandomDice):
         symbols = n.Name("symbols")
         return self._any(
             lambda: count(self._word_pool()),
+            *[lambda: n.Call(self._pick("largest_set", "size"), (self._word_pool(),))]
+            * self.new_forms,
             lambda: n.Compare(self._word(depth), self._pick("==", "!="), self._word(0)),
             lambda: n.Let((("symbols", self._word_pool()),), count(symbols) * 4 - count(symbols)),
             lambda: self._named_word(depth, self._of_words) if depth else count(self._literal()),
@@ -243,6 +273,16 @@ class Grower(RandomDice):
         with self._scope(*names):
             loop = self._pick(self._times, self._for, self._until)(state, below)
             return loop((result or self._loop_result(loop))(below))
+
+    def _rerolls(self, depth: int, result: _Maker | None = None) -> n.Expr:
+        """Return a loop with a pool in its state."""
+        state, most = (("p", self._pool(0)),), self._pick(1, 2, 0)
+        with self._scope("p", copies=max(most, 1)):
+            until, other = self._early_end(), self._pool(0)
+            text = self._pick(*_NEXT_POOLS) if self._afford(2, 2) else "other"
+        with self._scope("p"):
+            step, end = (("p", parsed(text, other=other)),), (result or self._of_pool)(depth)
+        return n.Loop(state, step, end, n.Number(most), until)
 
     def _loop_result(self, loop: Callable[[n.Expr], n.Loop]) -> _Maker:
         own = [n.Name(name) for name, _ in loop(n.Number(0)).state]

@@ -34,6 +34,9 @@ _COMPUTED = (
     ("pool(1d4,2d2)kl(k)", 3, 3),
     ("{1d3,2d2}max(k)", 3, 3),
     ("repeat(k, 1d3)dh(k-1)", 3, 3),
+    ("2d{0:(k),1,(k)}", 3, 2),
+    ("2d{(-k)..0:(k-1),2..(k+1)}kh(k)", 4, 3),
+    ("draw(2, d{1:(k),2:(3-k),4})", 4, 2),
 )
 
 
@@ -43,6 +46,8 @@ def parsed(text: str, **values: n.Expr) -> n.Expr:
 
 class RandomDice:
     """Draws leaves. The simplest choice always comes first, as that is where failures shrink."""
+
+    new_forms = False  # Until the solver knows them.
 
     def __init__(self, between: Callable[[int, int], int], endless: bool) -> None:
         self._between = between  # Picks a whole number, with both ends allowed.
@@ -184,6 +189,10 @@ class RandomDice:
 
     def _literal(self) -> n.Expr:
         return n.Word(self._pick(*_WORDS))
+
+    def _weighted_words(self) -> n.Expr:
+        dice = self._pick("2d{}", "draw(2, d{})").replace("{}", '{"hit":(k-1), "":2, "edge":(k)}')
+        return parsed(f"let k = 1d2 in {dice}")
 
     def _word_dice(self, count: n.Expr) -> n.Expr:
         faces = self._several(lambda: (self._pick(*_WORDS), self._between(1, 3)), 2, 3)

@@ -5,7 +5,7 @@ import math
 import diceexpr as dx
 from diceexpr.helpers import Exact
 from diceexpr_plugins._rules.cards import deck_of
-from diceexpr_plugins._rules.sets import largest_set, longest_run, sets
+from diceexpr_plugins._rules.sets import LARGEST_SET, LONGEST_RUN, SETS
 
 
 def _floor(number: Exact) -> int:
@@ -37,6 +37,14 @@ def _draw(count: dx.Expr, deck: dx.Expr, *drawn: dx.Expr) -> dx.Expr:
     return dx.Draw(count, deck_of(deck), drawn)
 
 
+def _only(pool: dx.Expr, face: dx.Expr) -> dx.Expr:
+    return dx.Only(pool, "==", face)
+
+
+def _size(pool: dx.Expr) -> dx.Expr:
+    return dx.Size(pool)
+
+
 def _maximize(aim: dx.Expr) -> dx.Expr:
     return dx.Aim("maximize", aim)
 
@@ -60,7 +68,7 @@ def _choose_dice(
 
 
 @dx.hookimpl
-def diceexpr_functions() -> list[dx.Function | dx.PoolFunction | dx.Macro]:
+def diceexpr_functions() -> list[dx.Function | dx.Fold | dx.Macro]:
     return [
         dx.Function("floor", _floor),
         dx.Function("ceil", _ceil),
@@ -68,10 +76,13 @@ def diceexpr_functions() -> list[dx.Function | dx.PoolFunction | dx.Macro]:
         dx.Function("abs", _abs),
         dx.Function("min", _min),
         dx.Function("max", _max),
-        dx.PoolFunction("largest_set", largest_set),
-        dx.PoolFunction("sets", sets),
-        dx.PoolFunction("longest_run", longest_run),
+        LARGEST_SET,
+        SETS,
+        LONGEST_RUN,
+        # These have nodes, but are macros so that a definition or a plugin can take their names.
         dx.Macro("draw", _draw),
+        dx.Macro("only", _only),
+        dx.Macro("size", _size),
         dx.Macro("maximize", _maximize),
         dx.Macro("minimize", _minimize),
         dx.Macro("choose", _choose),

@@ -40,7 +40,6 @@ def test_a_new_spelling_equals_an_old_one(computed, written):
     [
         "loop t = 1d4 times 0 next t = 1/0 in t",
         "loop t = 1d4 until 1 next t = 1/0 in t",
-        "loop t = 2d3 times 1 next t = max(t) in t",
         "loop n = 1d3 times n next n = n+1d2 in n",
         "loop n = 1d3 for face, k over (n)d3 next n = n+face*k in n",
         "loop a = 1, b = 2 times 3 next old = a, a = b, b = old+1d2 in a*10+b",
@@ -104,7 +103,7 @@ def test_a_weight_costs_nothing_and_a_hundred_rows_are_ordinary():
         ('1d6 == "6"', "cannot be mixed"),
         ('"a" < "b"', "no order"),
         ('2d{"a", "b"}', "Several words"),
-        ('largest_set(3d{"a", "b"})', "A number is needed"),
+        ('longest_run(3d{"a", "b"})', "Words have no order"),
         ('loop t = 0 for f, n over 2d{"a", "b"} next t = n in t', "A number is needed"),
         ('loop s = 0 times 1 next s = "a" in s', "must stay"),
         ("(a = 1, b = 2)+1", "final result"),

@@ -170,7 +170,7 @@ def spy(method, calls):
         ("1d2 -> {1: 'a', 2: 'b'}", 12, "double quotes"),
         ("d{hit,miss}", 3, "a word in quotes"),
         ("4d6khn", 6, "4d6kh(k)"),
-        ("floor(>=3)", 1, "Only count"),
+        ("floor(>=3)", 1, "goes last in count or only"),
         *((f"let {name} = 1 in 2", 5, "cannot be") for name in ("d", "d6", "df", "w6", "if")),
     ],
 )

@@ -166,8 +166,6 @@ def test_the_tree(typed, tree):
         ("4d6!d1", "4d6!dl1", "read as dl1"),
         ("1d6!!=5", "1d6!!5", "add spaces: ! != 5"),
         ("1dF!!=-1", "1dF!!=-1", "compound explosion on -1"),
-        ("let p=2d6+1d8 in max(p)", "let p = 2d6+1d8 in max(p)", "2d6+1d8 is one number"),
-        ("let p=d6*2,q=p in min(q[x])", "let p = 1d6*2, q = p in min(q[x])", "pool of one"),
         ("2d6ro<3", "2d6ro<=2", "In Roll20, < includes the 3"),
         ("1d6!>4", "1d6!>=5", "read as !>=5"),
         ("d6!>=10", "1d6!>=10", "add spaces: ! >= 10"),
@@ -200,7 +198,6 @@ def test_the_tree(typed, tree):
         ("d66+d66", "1d66+1d66", "1d6*10+1d6"),
         ("1d10x10", "1d10*10", "Foundry"),
         ("1,000+5d10cs>=8", "1000+count(5d10, >=8)", "read as count(5d10, >=8)"),
-        ("max(2d6+1d8)", "max(2d6+1d8)", "2d6+1d8 is one number"),
     ],
 )
 def test_a_doubtful_spelling_has_one_note(typed, read_as, says):

@@ -5,11 +5,11 @@ from typing import cast
 
 import diceexpr as dx
 
-PoolNode = dx.Dice | dx.Pool | dx.Group | dx.Repeat | dx.WordDice | dx.Draw | dx.Computed
+PoolNode = dx.Dice | dx.Pool | dx.Group | dx.Repeat | dx.WordDice | dx.Draw | dx.Computed | dx.Only
 """These make pools."""
 PassingNode = dx.Name | dx.Label | dx.Expansion | dx.If | dx.Lookup | dx.Let | dx.Loop
 """These pass a pool on."""
-QuestionNode = dx.Count | dx.Nth | dx.Extreme
+QuestionNode = dx.Count | dx.Nth | dx.Extreme | dx.Size
 ArithmeticNode = dx.Negate | dx.Sum | dx.Product | dx.Compare | dx.Logic | dx.Not | dx.Call
 NumberNode = dx.Number | dx.Word | dx.Record | QuestionNode | ArithmeticNode
 """These are a pool of one."""
@@ -58,6 +58,6 @@ def always_has_value(node: dx.Expr) -> bool:
         case dx.Call(name):
             return name in _TOTAL_FUNCTIONS
     constants = dx.Number | dx.Word | dx.Name | dx.Record
-    passing = dx.Label | dx.Expansion | dx.If | dx.Pool | dx.Group
-    arithmetic = dx.Sum | dx.Negate | dx.Compare | dx.Count | dx.Logic | dx.Not
+    passing = dx.Label | dx.Expansion | dx.If | dx.Pool | dx.Group | dx.Only
+    arithmetic = dx.Sum | dx.Negate | dx.Compare | dx.Count | dx.Size | dx.Logic | dx.Not
     return isinstance(node, constants | passing | arithmetic)

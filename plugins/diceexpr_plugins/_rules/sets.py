@@ -1,28 +1,32 @@
-"""Sets and runs in a pool. `distribution` knows these functions, and need not list rolls."""
-
-from collections import Counter
-from itertools import pairwise
+"""Sets and runs in a pool."""
 
 import diceexpr as dx
 from diceexpr.helpers import Exact
 
-
-def largest_set(dice: tuple[Exact, ...]) -> int:
-    """The most dice alike."""
-    return max(Counter(dice).values(), default=0)
+_Run = tuple[Exact | None, int, int]
+"""The last face, the length of the run that it ends, and the longest run so far."""
 
 
-def sets(dice: tuple[Exact, ...], size: Exact) -> int:
-    """How many faces show on at least `size` dice."""
+def _most_alike(largest: int, _face: Exact, count: int) -> int:
+    return max(largest, count)
+
+
+def _one_more_set(found: int, _face: Exact, count: int, size: Exact) -> int:
+    return found + (count >= size)
+
+
+def _sets_found(found: int, size: Exact) -> int:
     if size < 1:
         raise dx.DiceValueError("A set has at least 1 die.")
-    return sum(alike >= size for alike in Counter(dice).values())
+    return found
 
 
-def longest_run(dice: tuple[Exact, ...]) -> int:
-    """The longest run of consecutive faces."""
-    longest = run = min(len(dice), 1)
-    for low, high in pairwise(dict.fromkeys(dice)):
-        run = run + 1 if high - low == 1 else 1
-        longest = max(longest, run)
-    return longest
+def _run_on(state: _Run, face: Exact, _count: int) -> _Run:
+    last, run, longest = state
+    run = run + 1 if last == face + 1 else 1
+    return face, run, max(longest, run)
+
+
+LARGEST_SET = dx.Fold("largest_set", 0, _most_alike, takes_words=True)
+SETS = dx.Fold("sets", 0, _one_more_set, _sets_found, takes_words=True)
+LONGEST_RUN = dx.Fold("longest_run", (None, 0, 0), _run_on, lambda state: state[2])

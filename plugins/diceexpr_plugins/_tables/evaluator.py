@@ -155,6 +155,8 @@ class Tabulator:
                 return ops.applied(lambda *values: self.codes.of_record(values), fields, budget)
             case dx.Number() | dx.Word() | dx.Name():
                 return self.table(node, scope)  # Each is a formula.
+            case dx.Only() | dx.Size():
+                raise dx.LimitError("This can only be rolled.", at=node)
         assert_never(node)
 
     def pool(self, expr: dx.Expr, scope: Scope) -> RandomPool:
@@ -183,6 +185,8 @@ class Tabulator:
                 counts = self._count(count, scope)
                 each = self.table(body, scope) if counts.values[-1] else Table.constant(0)
                 return modified(Copies(counts, each), modifiers, budget)
+            case dx.Only():
+                raise dx.LimitError("This can only be rolled.", at=node)
             case dx.Computed():
                 return self.pool(self._fix(node, scope), scope)
             case dx.Draw(count, deck, drawn):

@@ -26,7 +26,7 @@ class Fold(NamedTuple):
 
 
 def _sets(size: Exact) -> Fold:
-    sets.sets((), size)  # Only to refuse a bad size.
+    sets.SETS.function((), size)  # Only to refuse a bad size.
     return Fold(0, lambda found, _, count: found + (count >= size), most=ceil(size))
 
 
@@ -44,8 +44,8 @@ def _run_step(state: _Run, face: Exact, count: int) -> _Run:
 
 LARGEST_SET = Fold(0, lambda largest, _, count: max(largest, count))
 SET_FOLDS: dict[object, Callable[[Exact], Fold]] = {
-    sets.largest_set: lambda _: LARGEST_SET,
-    sets.sets: _sets,
-    sets.longest_run: lambda _: Fold((None, 0, 0), _run_step, lambda state: state[2], 1),
+    sets.LARGEST_SET.step: lambda _: LARGEST_SET,
+    sets.SETS.step: _sets,
+    sets.LONGEST_RUN.step: lambda _: Fold((None, 0, 0), _run_step, lambda state: state[2], 1),
 }
 """For each built-in function of a pool, its fold, given its second argument."""

@@ -57,7 +57,8 @@ class Survey:
 
     def set_function(self, call: dx.Call) -> object:
         """Return the Python function behind a call, as a plugin may have taken its name."""
-        return unwrap(self.functions[call.name].function)
+        called = self.functions[call.name]
+        return unwrap(called.step if isinstance(called, dx.Fold) else called.function)
 
     def parts(self, node: dx.Expr, as_pool: bool) -> list[tuple[dx.Expr, bool]]:
         """Return a node's children, each with whether its dice matter or only its total."""

@@ -33,6 +33,8 @@ class Codes:
         """Give one code to the faces that no question tells apart: 52 cards may be 2 kinds."""
         nodes = list(tree.walk())
         for node in nodes:
+            if isinstance(node, dx.Call) and node.roles[0].gives == "pool":
+                return
             if isinstance(node, dx.Count | dx.Compare) and self.gives_words(node.children[1]):
                 sides = node.children[isinstance(node, dx.Count) :]
                 if not any(isinstance(side, dx.Word) for side in sides):
@@ -69,6 +71,8 @@ class Codes:
                     | dx.Draw(_, inner)
                 ):
                     node = inner
+                case dx.Computed(makes=dx.WordDice):
+                    return dx.Word("")
                 case _:
                     passes = isinstance(node, PassingNode)
                     results = (

@@ -125,19 +125,33 @@ def logic(word: str, operands: Sequence[TotalRoller]) -> TotalRoller:
     return roll
 
 
-def count_of(pool: PoolRoller, operator: str, bound: TotalRoller) -> TotalRoller:
+def scores(values: list[Value], operator: str, bound: Value, budget: dx.Budget) -> list[int]:
+    """Return what each die adds to a count."""
+    budget.spend(3 * UNITS_PER_NODE)
+    if isinstance(bound, str):
+        budget.spend(len(values) + sum(map(holding_units, values)))
+        return list(map(symbol_score(operator, bound), values))
+    budget.spend(len(values) * comparison_units([bound, *values]))
     holds = COMPARISONS[operator]
+    return [holds(value, bound) for value in values]
 
+
+def count_of(pool: PoolRoller, operator: str, bound: TotalRoller) -> TotalRoller:
     def roll(run: Run) -> Value:
-        values, against, budget = pool(run), bound(run), run.budget
-        budget.spend(3 * UNITS_PER_NODE)
-        if isinstance(against, str):
-            budget.spend(len(values) + sum(map(holding_units, values)))
-            return sum(map(symbol_score(operator, against), values))
-        budget.spend(len(values) * comparison_units([against, *values]))
+        values, budget = pool(run), run.budget
+        marks = scores(values, operator, bound(run), budget)
         if not any(isinstance(value, Labelled) for value in values):
-            return sum(holds(value, against) for value in values)
-        return summed([labelled_like(v, int(holds(v, against)), budget) for v in values], budget)
+            return sum(marks)
+        pairs = zip(values, marks, strict=True)
+        return summed([labelled_like(value, int(mark), budget) for value, mark in pairs], budget)
+
+    return roll
+
+
+def size_of(pool: PoolRoller) -> TotalRoller:
+    def roll(run: Run) -> int:
+        run.budget.spend(UNITS_PER_NODE)
+        return len(pool(run))
 
     return roll
 
@@ -159,7 +173,7 @@ def call_of(name: str, arguments: Sequence[PoolRoller]) -> TotalRoller:
         budget.spend(UNITS_PER_NODE * len(arguments))
         pools = [argument(run) for argument in arguments]
         if isinstance(called, dx.PoolFunction):
-            dice = tuple(map(bare, _ascending(pools[0], budget)))
+            dice = tuple(map(bare, _ascending(_numbered(pools[0]), budget)))
             result = called.function(dice, *(bare(summed(pool, budget)) for pool in pools[1:]))
         else:
             result = _applied(called, [summed(pool, budget) for pool in pools], budget)
@@ -175,6 +189,14 @@ def _applied(called: dx.Function, numbers: list[Exact], budget: dx.Budget) -> Ex
         return mapped(numbers[0], called.function, budget)
     result = called.function(*map(bare, numbers))
     return numbers[numbers.index(result)] if called.name in ("min", "max") else result
+
+
+def _numbered(values: list[Value]) -> list[Exact]:
+    """Return a pool with a number for each word, for a fold that asks only which are alike."""
+    if not values or not isinstance(values[0], str):
+        return values
+    numbers: dict[str, int] = {}
+    return [numbers.setdefault(word, len(numbers)) for word in values]
 
 
 def _ascending(values: list[Exact], budget: dx.Budget) -> list[Exact]:

@@ -1,7 +1,7 @@
 """Compiling a tree, once, to the functions that roll it."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from functools import partial
 from itertools import count as numbers
 from operator import not_
@@ -30,7 +30,9 @@ class Scope(NamedTuple):
 class Compiler:
     """Makes a roller for each node. Rollers hold no state: that is all in the `Run`."""
 
-    def __init__(self, budget: dx.Budget, *, has_labels: bool) -> None:
+    def __init__(self, budget: dx.Budget, pools: Set[int], *, has_labels: bool) -> None:
+        self._pools = pools
+        """The `id` of each node whose dice something asks about."""
         self._budget = budget
         self._has_labels = has_labels
         self._names = numbers()
@@ -62,6 +64,8 @@ class Compiler:
                 return arithmetic.call_of(name, list(map(pool, arguments)))
             case dx.Count(dice, operator, bound):
                 return arithmetic.count_of(pool(dice), operator, total(bound))
+            case dx.Size(dice):
+                return arithmetic.size_of(pool(dice))
             case dx.Nth(dice, rank):
                 return arithmetic.ranked(node, pool(dice), total(rank))
             case dx.Extreme(_, dice):
@@ -86,6 +90,9 @@ class Compiler:
             case dx.Draw(count, _, drawn):
                 deck = self._deck(node, scope)
                 return pools.cards(node, pool(count), deck, list(map(pool, drawn)))
+            case dx.Only(dice, operator, limit):
+                own = site(node, self._budget)
+                return pools.only(own, pool(dice), operator, self.total(limit, scope))
             case dx.Name(name):
                 return control.named(scope.names[name])
             case dx.Label(operand, text):
@@ -112,23 +119,26 @@ class Compiler:
     def _bound(
         self, bindings: Sequence[tuple[str, dx.Expr]], scope: Scope, state: Mapping[str, int] = {}
     ) -> tuple[list[control.Binding], Scope]:
-        """Return some bindings and the scope after them. A name of a loop's state holds a total."""
+        """Return some bindings and the scope after them. A loop's state holds no needless dice."""
         self._budget.spend(len(scope.names) // 16)
         names = dict(scope.names)
         scope, bound = scope._replace(names=names), []
         for name, value in bindings:
             roller = self.pool(value, scope)
             names[name] = state[name] if name in state else next(self._names)
-            bound.append((names[name], as_pool(as_total(roller)) if name in state else roller))
+            is_total = name in state and id(value) not in self._pools
+            bound.append((names[name], as_pool(as_total(roller)) if is_total else roller))
         return bound, scope
 
     def _loop(self, node: dx.Loop, scope: Scope) -> LoopRoller:
         state = {name: next(self._names) for name, _ in node.state}
         supplied = {name: next(self._names) for name in node.names}
         start, scope = self._bound(node.state, scope, state)
+        as_pools = {name for name, value in node.state + node.step if id(value) in self._pools}
         return LoopRoller(
             node,
             _as_defined(tuple(state)) if scope.call else tuple(state),
+            [name in as_pools for name in state],
             start,
             self._optional(node.times, scope),
             [self.pool(pool, scope) for pool in node.pools],

@@ -33,6 +33,8 @@ def holding_units(value: Value) -> int:
     """Price the memory that a value takes, so that the work limit bounds it too."""
     if isinstance(value, dict):
         return sum(map(holding_units, value.values()))
+    if isinstance(value, tuple):
+        return len(value) + sum(map(holding_units, value))
     return len(value) >> 3 if isinstance(value, str) else bits_in(value) >> 6
 
 

@@ -46,7 +46,9 @@ def _sides(node: dx.Expr) -> Fraction | None:
     return None
 
 
-def _exact(value: Value) -> Fraction | str:
+def _exact(value: Value) -> object:
+    if isinstance(value, tuple):
+        return list(map(_exact, value))
     return value if isinstance(value, str) else Fraction(value)
 
 

@@ -28,6 +28,8 @@ class LoopRoller:
     node: dx.Loop
     names: tuple[str, ...]
     """Those of the state, as they are shown."""
+    are_pools: Sequence[bool]
+    """For each of those, whether its dice are shown, or only its total."""
     state: Sequence[Binding]
     times: TotalRoller | None
     pools: Sequence[PoolRoller]
@@ -81,7 +83,11 @@ class LoopRoller:
         return ((face, *(each[face] for each in counts)) for face in sorted(faces, reverse=True))
 
     def _state(self, run: Run) -> tuple[Value, ...]:
-        state = tuple(bare(run.pools[name][0]) for name, _ in self.state)
+        held = (run.pools[name] for name, _ in self.state)
+        state = tuple(
+            tuple(map(bare, values)) if is_pool else bare(values[0])
+            for values, is_pool in zip(held, self.are_pools, strict=True)
+        )
         # JSON spells out the names again for each step.
         spelling = sum(map(len, self.names)) // 8 + UNITS_PER_NODE * len(state)
         run.budget.spend(_UNITS_PER_STEP + spelling + sum(map(holding_units, state)))

@@ -92,11 +92,13 @@ def _heading(event: Shown) -> str:
             return f"{event.count}d{{...}}"
         case dx.Pool() | dx.Group() | dx.Repeat():
             return "pool" + str(dx.Pool((dx.Number(0),), made.modifiers)).partition(")")[2]
-    return "draw"
+    return "only" if isinstance(made, dx.Only) else "draw"
 
 
 def value_text(value: Value, width: int) -> str:
-    """Return a number, a word or a record as the notation has it, within a width."""
+    """Return a number, a word, a pool or a record as the notation has it, within a width."""
+    if isinstance(value, tuple):
+        return f"{{{listed((value_text(die, width) for die in value), len(value), width)}}}"
     if isinstance(value, dict):
         return abridged(f"({_fields_text(value.items(), width)})", width)
     return abridged(f'"{value}"', width) if isinstance(value, str) else _number_text(value, width)

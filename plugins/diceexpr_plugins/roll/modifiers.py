@@ -12,14 +12,12 @@ from diceexpr_plugins.roll.shares import labelled_like
 _UNITS_PER_MODIFIER = 8
 
 
-def pooled(
-    site: Site, modifiers: Sequence[dx.Clamp | dx.Select], run: Run, values: list[Value]
-) -> list[Value]:
-    """Return what a pool's modifiers keep of its members' values, and record it."""
+def recorded(site: Site, run: Run, values: list[Value]) -> Throw:
+    """Record some values as a pool, to show which of them are then dropped or changed."""
     held = sum(map(holding_units, values))
     run.budget.spend(throw_units(site) + len(values) * UNITS_PER_NODE + held)
     run.events.append(throw := Throw(site, len(values), (), values))
-    return modified(throw, modifiers, run.budget)
+    return throw
 
 
 def modified(

@@ -4,6 +4,7 @@ from copy import copy
 from typing import NamedTuple
 
 import diceexpr as dx
+from diceexpr.helpers import used_as_pools
 from diceexpr_plugins._rules.nodes import PoolNode, always_has_value
 from diceexpr_plugins._rules.once import once_per_tree
 from diceexpr_plugins.roll.compiler import Compiler, Scope
@@ -26,6 +27,8 @@ def plan_for(expr: dx.Expr, budget: dx.Budget) -> Plan:
     # A macro may put one node in two places.
     own = expr.rewrite(lambda node: copy(node) if isinstance(node, _SHOWN) else None)
     nodes = list(own.walk())
-    compiler = Compiler(budget, has_labels=any(isinstance(node, dx.Label) for node in nodes))
+    has_loops = any(isinstance(node, dx.Loop) for node in nodes)
+    pools = set(map(id, used_as_pools(own) if has_loops else ()))
+    compiler = Compiler(budget, pools, has_labels=any(isinstance(node, dx.Label) for node in nodes))
     is_safe = all(map(always_has_value, nodes))
     return Plan(own, compiler.total(own, Scope()), fewest_dice(own), not is_safe)

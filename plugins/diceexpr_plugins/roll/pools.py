@@ -7,11 +7,11 @@ from typing import TypeVar, assert_never, cast
 import diceexpr as dx
 from diceexpr_plugins._rules.arithmetic import as_count
 from diceexpr_plugins._rules.cards import deck_of
-from diceexpr_plugins.roll.arithmetic import as_pool, as_total
+from diceexpr_plugins.roll.arithmetic import as_pool, as_total, scores
 from diceexpr_plugins.roll.cards import Deck
 from diceexpr_plugins.roll.costs import UNITS_PER_NODE
 from diceexpr_plugins.roll.dice import Thrower
-from diceexpr_plugins.roll.modifiers import pooled
+from diceexpr_plugins.roll.modifiers import modified, recorded
 from diceexpr_plugins.roll.record import Site, Value
 from diceexpr_plugins.roll.run import PoolRoller, Run, TotalRoller
 from diceexpr_plugins.roll.shares import bare
@@ -48,7 +48,18 @@ def made_pool(
     if not (modifiers := node.modifiers):
         return members
     own = site(node, budget)
-    return lambda run: pooled(own, modifiers, run, members(run))
+    return lambda run: modified(recorded(own, run, members(run)), modifiers, run.budget)
+
+
+def only(site: Site, pool: PoolRoller, operator: str, bound: TotalRoller) -> PoolRoller:
+    def roll(run: Run) -> list[Value]:
+        values = pool(run)
+        marks = scores(values, operator, bound(run), run.budget)
+        throw = recorded(site, run, values)
+        throw.kept = [place for place, mark in enumerate(marks) if mark]
+        return [values[place] for place in throw.kept]
+
+    return roll
 
 
 def computed(

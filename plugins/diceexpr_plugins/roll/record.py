@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import diceexpr as dx
-from diceexpr.helpers import Exact
 
 Value = Any
 """A number, a word or a record's dict. The engine has checked which of them each node gives."""
@@ -92,7 +91,8 @@ class Step(NamedTuple):
     """One step of a loop with the test before it, and the state that it left."""
 
     events: Sequence["Event"]
-    state: tuple[Exact | str, ...]
+    state: tuple[Value, ...]
+    """For each name a number, a word, or a tuple of the dice of a pool."""
 
 
 @dataclass(slots=True)
@@ -101,7 +101,7 @@ class Looped:
 
     node: dx.Loop = field(compare=False)
     names: tuple[str, ...]
-    start: tuple[Exact | str, ...]
+    start: tuple[Value, ...]
     steps: list[Step]
     last_test: list["Event"]
 
