@@ -1,18 +1,24 @@
 """Writing a file so that a failure leaves the old one whole."""
 
 import os
-import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 
-def replace_file(path: Path, content: bytes) -> None:
-    """Write beside the file, and then take its place. A link to it and its mode are kept."""
-    path = Path(os.path.realpath(path))
-    beside = path.with_name(f".{os.urandom(6).hex()}.tmp")
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """Yield a path to write, whose file takes the place of `path` only if the block succeeds."""
+    target = Path(os.path.realpath(path))  # A link stays a link.
+    if target.exists() and not target.is_file():
+        yield target  # A device or a pipe holds nothing to lose.
+        return
+    draft = target.with_name(f".diceexpr-{os.urandom(6).hex()}{target.suffix}")
     try:
-        beside.write_bytes(content)
-        if path.exists():
-            shutil.copymode(path, beside)
-        beside.replace(path)
+        draft.touch(exist_ok=False)
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        yield draft
+        draft.replace(target)
     finally:
-        beside.unlink(missing_ok=True)
+        draft.unlink(missing_ok=True)

@@ -1,13 +1,22 @@
 """Putting the user's own text into messages, safely."""
 
+import re
 from collections.abc import Iterable, Sequence
+
+# Controls, line breaks, halves of characters, and what would reorder or hide the text around it.
+_UNSAFE = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u206f\ud800-\udfff\ufeff\ufff9-\ufffb]"
 
 
 def printable(text: str) -> str:
-    """Return the text with control characters spelt out, so that a terminal cannot obey them."""
+    """Return the text with control characters spelt out, so that a terminal cannot obey them.
+
+    Joiners and special spaces are part of many scripts, and stay unless nothing else would show.
+    """
     if text.isprintable():
         return text
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    if not any(char.isprintable() for char in text):
+        return ascii(text)[1:-1]
+    return re.sub(_UNSAFE, lambda found: ascii(found[0])[1:-1], text)
 
 
 def cells(text: str) -> int:

@@ -19,6 +19,8 @@ class Input(NamedTuple):
     line: int | None = None
     file: str | None = None
     """None for one line; for a program, the name of its file or else empty."""
+    is_piped: bool = False
+    """If so, it may be a stranger's."""
 
 
 class Question(NamedTuple):

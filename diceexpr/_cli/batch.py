@@ -12,9 +12,11 @@ from diceexpr._answers.answer import Answer
 from diceexpr._answers.questions import Input, Question
 from diceexpr._answers.request import Request, Solver, unused_note
 from diceexpr._cli import messages
+from diceexpr._cli.files import used_file
 from diceexpr._cli.inputs import given_inputs, is_interactive
 from diceexpr._cli.settings import Settings, engine_of, find
 from diceexpr._cli.terminal import Terminal, write_utf8
+from diceexpr._errors import DiceValueError
 from diceexpr._numbers import Exact
 from diceexpr._syntax.sweeps import read_sweep
 from diceexpr._text import abridged, printable
@@ -54,14 +56,16 @@ class Batch:
         if repeated := [name for name in names if names.count(name) > 1]:
             ctx.fail(f"The name '{repeated[0]}' is given more than once by --set and --for.")
         find(ctx, "dialect", dialect)
-        self.engine = engine_of(ctx)._with_limits(**dict(limits))
         self._ctx, self._format, self._chart = ctx, output_format, chart
         self._style = Style(view, full, quiet, is_document=output_format == "markdown")
         # A search may be long between two candidates, so each must go out at once.
-        self._terminal = ctx.with_resource(Terminal(is_eager=bool(transformer)))
+        self._terminal = Terminal(is_eager=bool(transformer))
+        ctx.call_on_close(self._terminal.close)
+        self.engine = engine_of(ctx)._with_limits(**dict(limits))
+        self.engine._watcher = self._terminal.progress
         self._expressions, self._file = expressions, file
         self._is_interactive = False
-        self._program: str | None = None  # The file of the program in hand.
+        self._given = Input("")  # The one in hand.
         self._status = 0
         self._told: set[str] = set()
         self._takes_view: set[bool] = set()
@@ -74,8 +78,8 @@ class Batch:
             self._use(name)
 
     def _open_file(self, name: str, user: str | None) -> tuple[str, str]:
-        from diceexpr._cli.files import used_file
-
+        if self._given.is_piped:
+            raise DiceValueError("Piped input cannot read a file. Name the file with --use.")
         return used_file(self.engine.limits.length, name, user)
 
     def _use(self, name: str) -> None:
@@ -106,7 +110,7 @@ class Batch:
         """Yield what each of some programs asks, or without any each line of the input."""
         for given in programs or self._inputs():
             self._told.clear()
-            self._program = given.file
+            self._given = given
             self._terminal.work_on(given.file or given.text)
             asked = self.request.questions(given, lasting=self._is_interactive)
             if given.file is not None and not asked:
@@ -126,7 +130,7 @@ class Batch:
         if self._style.view and self._takes_view == {False}:
             tell(f"note: --view changes nothing here. {_WHERE_VIEW_APPLIES}")
         if chart and not (chart.is_empty and self._status):  # Refusals have said why.
-            self._terminal.work_on("the chart")
+            self._terminal.work_on("the chart", is_long=True)
             try:
                 chart.save(self._style.view or usual_view)
             finally:
@@ -173,7 +177,7 @@ class Batch:
             if error := answer.error:
                 self._status = max(self._status, messages.exit_status(error))
                 setting = answer._setting() if answer.expression else ""
-                names_the_line = (error.file or "", error.line) == (self._program, answer.line)
+                names_the_line = (error.file or "", error.line) == (self._given.file, answer.line)
                 text = messages.error_text(
                     error,
                     place=("" if names_the_line else place)

@@ -1,29 +1,25 @@
 """Programs and definitions in files. Only the command line reads any."""
 
 import os
+import sys
 from pathlib import Path
 from typing import BinaryIO
 
 from diceexpr._answers.questions import Input
-from diceexpr._cli.inputs import decoded_text
+from diceexpr._cli.inputs import decoded_text, is_piped
 from diceexpr._errors import DiceValueError
 from diceexpr._text import abridged, printable
 
-SUFFIX = ".dice"
-
 
 def program_in(file: BinaryIO, longest: int) -> Input:
-    name = getattr(file, "name", None)
-    is_named = isinstance(name, str) and name != "<stdin>"
-    return Input(decoded_text(file, longest), file=_shown(str(name)) if is_named else "")
+    piped = is_piped(file)
+    name = "" if file is sys.stdin.buffer else _shown(file.name)
+    return Input(decoded_text(file, longest), file=name, is_piped=piped)
 
 
 def used_file(longest: int, name: str, user: str | None) -> tuple[str, str]:
     """Return the name to show for a file, and its text. `user` is the file that it lies beside."""
     quoted = f"'{abridged(printable(name), 100)}'"
-    # A line may be a stranger's, piped in by a bot, and an error would show what the file holds.
-    if user is None and not name.lower().endswith(SUFFIX):
-        raise DiceValueError(f"The name of a file to use must end in {SUFFIX}, unlike {quoted}.")
     path = Path(user or "").parent / name
     try:
         if path.exists() and not path.is_file():

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import click
 
+from diceexpr._files import replacing
+
 _PROMPT = "dice> "
 _GREETING = "Type an expression such as 4d6kh3. 'help' shows more, and 'quit' or Ctrl-D ends."
 _HELP = """\
@@ -33,7 +35,7 @@ def prompted() -> Iterator[str]:
     history = Path(click.get_app_dir("diceexpr"), "history")
     _load_history(history)
     while (line := _ask()) is not None and line.strip().lower() not in _FAREWELLS:
-        _save_history(history)  # Now, since Ctrl-C during the work ends the process at once.
+        _remember(line, history)  # Now, since Ctrl-C during the work ends the process at once.
         if line.strip().lower() in _CRIES_FOR_HELP:
             click.echo(_HELP, err=True)
         else:
@@ -67,9 +69,18 @@ def _load_history(path: Path) -> None:
         readline.read_history_file(path)
 
 
-def _save_history(path: Path) -> None:
+def _remember(line: str, path: Path) -> None:
+    """Add a line to what is in the file now, as another prompt may have added its own."""
     with suppress(ImportError, OSError):
         import readline
 
         path.parent.mkdir(parents=True, exist_ok=True)
-        readline.write_history_file(path)
+        path.touch(mode=0o600)
+        with replacing(path) as draft:
+            if path.stat().st_size:
+                readline.clear_history()
+                readline.read_history_file(path)
+            last = readline.get_history_item(readline.get_current_history_length())
+            if line.strip() and line != last:
+                readline.add_history(line)
+            readline.write_history_file(draft)

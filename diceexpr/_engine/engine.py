@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any, NoReturn, Self, cast
 
-from diceexpr._budget import Budget
+from diceexpr._budget import Budget, Watcher
 from diceexpr._engine.advice import advised
 from diceexpr._engine.cut_tables import with_moments
 from diceexpr._engine.discovery import Kind, Plugin
@@ -55,6 +55,7 @@ class Engine:
         self._registry = Registry(plugins, installed)
         self._prepared = Prepared(self._registry)
         self._budget: Budget | None = None
+        self._watcher: Watcher | None = None
         self._dialect = NATIVE  # Another, for the engine that a transformer's reader is handed.
         self._serves_dialect = False  # If so, a text is one roll, with no title or statements.
         # They are the owner's own text, so the limits for strangers do not apply.
@@ -106,7 +107,7 @@ class Engine:
         except (Exception, SystemExit) as error:  # Not `guarded`, which is dearer than a roll.
             self._refuse(entry, tree, error)
         if item.name == "distribution" and isinstance(result, Distribution | Outcomes):
-            afterwards = self._copy(_budget=Budget(self._limits))
+            afterwards = self._copy(_budget=Budget(self._limits, _watcher=self._watcher))
             return with_moments(result, tree, lowered, afterwards.moments)
         return result
 
@@ -170,7 +171,7 @@ class Engine:
         if self._budget:
             return self
         call = self._copy()
-        call._budget = Budget(self._limits)
+        call._budget = Budget(self._limits, _watcher=self._watcher)
         return call
 
     def _attempt(self, tree: Expr, evaluator: str, **options: int) -> Any:

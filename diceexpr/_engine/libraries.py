@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from os.path import realpath
 
 from diceexpr._engine.guard import blame, guarded
 from diceexpr._engine.registry import RESERVED_NAMES, Registry, yielded
+from diceexpr._engine.texts import SUFFIX
 from diceexpr._errors import DiceError, DiceValueError
 from diceexpr._limits import Limits, exceeded
 from diceexpr._syntax.linking import Definitions
@@ -47,7 +49,17 @@ class Libraries:
         if self.open_file is None:
             raise DiceValueError("Only the command line reads files. Paste the definitions in.")
         file, text = self.open_file(name, self.file)
-        return self._inside(file).definitions_in(text)
+        inside = self._inside(file)
+        try:
+            return inside.definitions_in(text)
+        except DiceError as error:
+            if error.line is None or realpath(file).lower().endswith(SUFFIX):
+                raise
+        # Any file can be named, and its error would quote what it holds.
+        raise DiceValueError(
+            f"'{abridged(printable(file), 100)}' cannot be read as definitions. Its faults are"
+            f" shown only if its name ends in {SUFFIX}."
+        )
 
     def definitions_in(self, text: str) -> Definitions:
         """Return what a text defines. Its outputs are passed over, but must be readable."""

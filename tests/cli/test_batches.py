@@ -13,9 +13,9 @@ SAVED = {
     "dos ending": LIST.encode() + b"\x1a",
     "joined files": LIST.replace("d4", "\ufeffd4").encode("utf-8-sig"),
     "utf-16 big-endian": codecs.BOM_UTF16_BE + LIST.encode("utf-16-be"),
-    **{
-        name: LIST.encode(name) for name in ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-    },
+    "utf-32 big-endian": codecs.BOM_UTF32_BE + LIST.encode("utf-32-be"),
+    "joined encodings": LIST[:7].encode() + LIST[7:].encode("cp1252"),
+    **{name: LIST.encode(name) for name in ("utf-16", "utf-32", "cp1252")},
 }
 
 
@@ -49,7 +49,7 @@ def test_a_stray_nul_is_not_taken_for_utf_16(run):
 
 
 def test_no_part_of_an_overlong_line_is_evaluated(run):
-    lines = f"d4{' ' * 50}+1\n1+1+1+1+10\nd6\n"
+    lines = f"d4{' ' * 500}+1\n1+1+1+1+10\nd6\n"
     done = run("eval", "--format", "json", "--limit", "length=10", stdin=lines)
     assert done.objects[0]["error"]["kind"] == "limit"
     assert [answer["mean"] for answer in done.objects[1:]] == ["14", "7/2"]

@@ -5,7 +5,7 @@ import os
 import signal
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from subprocess import PIPE
 
 import pytest
@@ -35,7 +35,7 @@ def test_a_plain_roll_imports_no_heavy_library(output_format):
     done = subprocess.run([*command, "--format", output_format], capture_output=True, text=True)
     imported = {line.split()[-1] for line in done.stderr.splitlines()}
     assert "140" in done.stdout
-    assert imported & {"lark", "rich", "flint", "numpy", "matplotlib", "click"} == {"click"}
+    assert imported & {"bs4", "lark", "rich", "flint", "numpy", "matplotlib", "click"} == {"click"}
 
 
 @pytest.mark.parametrize("output_format", ["text", "json", "csv"])
@@ -70,6 +70,25 @@ def test_the_prompt_recalls_a_line_from_an_earlier_run(tmp_path):
             os.write(keyboard, b"quit\n")
             assert process.wait() == 0
         os.close(keyboard)
+
+
+def test_two_prompts_keep_each_others_history(tmp_path):
+    pytest.importorskip("readline")
+    env = {**os.environ, "HOME": str(tmp_path), "XDG_CONFIG_HOME": str(tmp_path), "TERM": "xterm"}
+    with ExitStack() as stack:
+        keyboards = []
+        for _ in range(2):
+            keyboard, terminal = pty.openpty()
+            stack.callback(os.close, keyboard)
+            stack.enter_context(started("roll", stdin=terminal, stdout=terminal, env=env))
+            os.close(terminal)
+            read_until(keyboard, b"dice> ")
+            keyboards.append(keyboard)
+        for keyboard, line in zip(keyboards * 2, [b"1d4", b"1d6", b"1d8", b"1d10"], strict=True):
+            os.write(keyboard, line + b"\n")
+            read_until(keyboard, b"dice> ")
+    [history] = (path for path in tmp_path.rglob("*") if path.is_file())
+    assert history.read_text().split()[-4:] == ["1d4", "1d6", "1d8", "1d10"]
 
 
 def read_until(descriptor, ending):

@@ -48,7 +48,7 @@ def test_a_flag_overrides_the_programs_own_sweep(run, flag):
     assert brief(done) == [("Sword", "6", "3/4"), ("Axe: heavy", "6", "1/2"), (None, None, "7")]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("newline", ["\r\n", "\r"])
 def test_a_program_reads_the_same_however_it_was_saved(run, encoding, newline):
     text = PROGRAM + "Épée: 1d6×2\n"
@@ -98,7 +98,8 @@ def test_one_file_by_two_names_is_no_clash(run):
         ('use "none.dice"; 1', "Cannot read 'none.dice'"),
         ('use "loop.dice"; 1', "uses itself"),
         ('use "folder.dice"; 1', "not a file"),
-        ('use "secret.txt"; 1', "must end in .dice"),
+        ('use "secret.txt"; 1', "only if its name ends in .dice"),
+        ('use "nosy.dice"; 1', "only if its name ends in .dice"),
         ("use dnd5; 1", "Did you mean 'dnd5e'?"),
         ("def f() = 1d6", "nothing to answer"),
     ],
@@ -107,7 +108,8 @@ def test_a_line_that_cannot_be_answered_gets_one_refusal(run, text, says):
     Path("loop.dice").write_text('use "../' + Path.cwd().name + '/loop.dice"')
     Path("folder.dice").mkdir()
     Path("secret.txt").write_text("swordfish ! !")
-    done = run("eval", text, "--format=json")
+    Path("nosy.dice").write_text('use "secret.txt"')
+    done = run("eval", text, "--format=json", "--debug")
     [answer] = done.objects
     assert says in answer["error"]["message"]
     assert "swordfish" not in done.out + done.err
@@ -229,3 +231,17 @@ def test_plugins_lists_each_packs_definitions(run):
     for output_format in ("text", "markdown"):
         shown = run("plugins", "--format", output_format).out
         assert all(each in shown for each in ("move(stat)", "Apocalypse", "roll20"))
+
+
+@pytest.mark.parametrize("command", ["eval", "eval --file -", "run", "run -"])
+def test_standard_input_reads_no_file_but_those_that_use_names(run, command):
+    words = (*command.split(), "--format=json")
+    for name in ("house.dice", "missing.dice"):
+        refusal = run(*words, stdin=f'use "{name}"; f()').objects[0]["error"]
+        assert "with --use" in refusal["message"]
+    assert run(*words, "--use=house.dice", stdin="f()").objects[0]["mean"] == "5/2"
+
+
+def test_a_list_in_a_file_can_use_another(run):
+    Path("rolls.txt").write_text('use "house.dice"; f()')
+    assert run("eval", "--file=rolls.txt", "--format=json").objects[0]["mean"] == "5/2"

@@ -146,3 +146,20 @@ def test_long_rolls_lose_dice_before_any_loses_its_total():
     message = dx.Report(answers).discord()
     assert 1500 < len(message) <= 2000
     assert re.findall(r"= (\d+)", message) == [str(each.result.total) for each in answers]
+
+
+@pytest.mark.parametrize("title", ["می\u200cزند", "🧙\u200d♀️", "10\xa0m", "Épée\u202f!"])
+def test_joiners_and_no_break_spaces_stay_in_a_title(title):
+    report = dx.Report(dx.run(f"{title}: 1d2"))
+    for text in (report.text(), report.markdown(), report.discord()):
+        assert title in text
+
+
+def test_a_title_cannot_reorder_the_text_after_it():
+    assert r"a\u202eb" in dx.Report(dx.run("a\u202eb: 1d2")).text()
+
+
+@pytest.mark.parametrize("number", ["1", "12", "120"])
+def test_discord_numbers_no_line(number):
+    rolled = dx.run(f'"{number}. Orc": 1d1', evaluator="roll")
+    assert dx.Report(rolled).discord().startswith(f"{number}\\. Orc")

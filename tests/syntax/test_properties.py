@@ -2,6 +2,7 @@
 
 import re
 from itertools import product
+from unicodedata import category
 
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
@@ -61,7 +62,7 @@ def test_any_text_gives_a_tree_that_reads_back_or_a_readable_refusal(text):
         assert dx.parse(str(tree)) == tree
         return
     assert 1 <= refusal.column <= len(text) + 1
-    assert all(line.isprintable() for line in str(refusal).split("\n"))
+    assert {"Cc", "Cs", "Zl", "Zp"}.isdisjoint(map(category, str(refusal).replace("\n", "")))
     assert all(word in text for word in TOKEN_NAME.findall(refusal.message))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from diceexpr._answers.answer import Odds
 from diceexpr._errors import DiceValueError
-from diceexpr._files import replace_file
+from diceexpr._files import replacing
 from diceexpr._results.distribution import Distribution
 from diceexpr._results.outcomes import Outcomes
 from diceexpr._text import abridged, one_of, printable
@@ -84,7 +84,8 @@ class Chart:
                 " place. A chart whose name ends in .svg can show any."
             )
         try:
-            replace_file(self._path, drawn)
+            with replacing(self._path) as draft:
+                draft.write_bytes(drawn)
         except (OSError, ValueError) as error:
             reason = getattr(error, "strerror", None) or error
             fault = f"Cannot write the chart to {_quoted(self._path)}: {reason}."

@@ -17,7 +17,8 @@ _SHORTEST_CUT = 24  # A line cut shorter than this would say nothing.
 _SHORTEST_ROLL = 120  # Its title and its total, at the two ends, still show.
 _UNWRAPPED = Screen(width=10**9)
 _BREAK = "\u200b"  # It has no width, and parts a sign from what would give it a meaning.
-_MARKUP = re.compile(r"[\\*_~|`\[<]|(?<=\w):(?=/)|:(?=\w+:)|^[-#>+]|(?<=^[0-9])\.(?= )")
+_MARKUP = re.compile(r"[\\*_~|`\[<]|(?<=\w):(?=/)|:(?=\w+:)|^[-#>+]")
+_NUMBERED = re.compile(r"^[0-9]+(?=\.(?:\s|$))")  # It would start a list, and be renumbered.
 
 
 class _Piece(NamedTuple):
@@ -50,10 +51,14 @@ def _for_discord(pieces: Sequence[_Piece]) -> str:
     for is_code, group in groupby(pieces, lambda piece: piece.kind in ("column", "caret")):
         lines = [piece.text for piece in group]
         if not is_code:
-            parts += [_MARKUP.sub(r"\\\g<0>", line.strip()) for line in lines]
+            parts += map(_escaped, lines)
         elif code := "\n".join(lines).strip("\n").replace("`", f"`{_BREAK}"):
             parts.append(f"```\n{code}\n```")
     return "\n".join(parts).replace("@", f"@{_BREAK}")
+
+
+def _escaped(line: str) -> str:
+    return _NUMBERED.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", line.strip()))
 
 
 def _fitted(displays: _Displays, screen: Screen, longest: int | None, write: _Writer) -> str:

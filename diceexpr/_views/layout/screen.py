@@ -101,7 +101,8 @@ def wrapped(text: str, width: int) -> list[str]:
     """Break a text into lines: at spaces, and inside any word that is too wide."""
     if cells(text) <= width:
         return [text]
-    return list(flowed((piece for word in text.split() for piece in _cut(word, width)), width, " "))
+    words = filter(None, text.split(" "))  # A no-break space is no place to break.
+    return list(flowed((piece for word in words for piece in _cut(word, width)), width, " "))
 
 
 def flowed(items: Iterable[str], width: int, gap: str) -> Iterator[str]:
