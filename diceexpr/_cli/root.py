@@ -13,6 +13,7 @@ import click
 
 from diceexpr._cli import messages
 from diceexpr._cli.settings import Settings, engine_of
+from diceexpr._engine.discovery import Kind
 from diceexpr._engine.guard import describe
 from diceexpr._engine.registry import yielded
 from diceexpr._errors import DiceError, PluginError
@@ -20,6 +21,8 @@ from diceexpr._front_end import worded_for
 from diceexpr._text import printable, unknown
 
 _CORE_COMMANDS = ("eval", "roll", "compare", "transform", "plugins")
+_LATER_COMMANDS = ("run", "check")  # They came after the first release, so they yield to plugins.
+_FILES = (".dice", ".md", ".html")
 _WORD = r"(?i)(?!df$)[a-z][a-z_-]*"
 _OPTION = r"(?i)--.*|-[a-z?]"
 _GLOBAL_FLAGS = ("--debug", "--no-plugins")
@@ -35,6 +38,7 @@ Examples:
   diceexpr roll 4d6kh3 --times 6
   diceexpr compare 2d6 1d12
   diceexpr run fighter.dice --format markdown
+  diceexpr check bestiary.md
   diceexpr reduce 40d6 --max-rolls 4
 
 Exit status: 0 done, 1 no solution, 2 bad input or a limit, 3 a plugin failed.
@@ -66,18 +70,19 @@ class _Root(click.Group):
             return ["transform", *args]
         if first == "help":
             return [*self._spelt_out(ctx, args[1:]), "--help"]
-        if first.lower().endswith(".dice"):
-            return [_name_of_run(ctx), *args]
+        if first.lower().endswith(_FILES):
+            return [_name_of(ctx, "run"), *args]
         is_misspelt_command = re.fullmatch(_WORD, first)
         return args if is_misspelt_command else ["eval", *args]
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         first, *others = _CORE_COMMANDS
-        return [first, _name_of_run(ctx), *others, *engine_of(ctx).provided("command")]
+        run, check = (_name_of(ctx, name) for name in _LATER_COMMANDS)
+        return [first, run, *others, check, *engine_of(ctx).provided("command")]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name in _CORE_COMMANDS or cmd_name == _name_of_run(ctx):
-            module = cmd_name if cmd_name in _CORE_COMMANDS else "run"
+        later = (name for name in _LATER_COMMANDS if _name_of(ctx, name) == cmd_name)
+        if module := cmd_name if cmd_name in _CORE_COMMANDS else next(later, None):
             command: click.Command = import_module(f"diceexpr._cli.commands.{module}").command
             return command
         found: click.Command | None = engine_of(ctx).provided("command").get(cmd_name)
@@ -92,9 +97,11 @@ class _Root(click.Group):
             sys.stdout.flush()
 
 
-def _name_of_run(ctx: click.Context) -> str:
-    """Return what `run` is called. It came after the first release, so it yields to a plugin."""
-    return yielded("run") if "run" in engine_of(ctx).provided("command") else "run"
+def _name_of(ctx: click.Context, command: str) -> str:
+    """Return what one of the later commands is called. `check` yields to a transformer too."""
+    kinds: list[Kind] = ["command"] if command == "run" else ["command", "transformer"]
+    is_taken = any(command in engine_of(ctx).provided(kind) for kind in kinds)
+    return yielded(command) if is_taken else command
 
 
 @contextmanager

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from diceexpr._answers.answer import Answer
 from diceexpr._errors import DiceError
 from diceexpr._text import abridged
 from diceexpr._views.blocks import Note, Refusal
 from diceexpr._views.results import view_of
-from diceexpr._views.view import Style
+from diceexpr._views.view import Style, View
 
 if TYPE_CHECKING:
     from diceexpr._views.blocks import Block
     from diceexpr._views.sweeps import Sweep
+
+_MOST_IN_FULL = 4
 
 
 class Display(NamedTuple):
@@ -38,8 +40,22 @@ def displays(answers: Iterable[Answer], style: Style) -> Iterator[Display]:
                 told.add((answer.input, text))
                 yield message
 
-    for answer in answers:
-        view, question = view_of(answer), answer._question
+    views: Iterator[View[Any]] = map(view_of, answers)
+    first = next(views, None)
+    views = chain([first] if first else [], views)
+    if first and first.answer.dialect and not (style.full or first.is_listing):
+        from diceexpr._views.sheets import fits_a_line, sheet
+
+        every = list(views)
+        answered = [view for view in every if view.found is not None]
+        is_plain = all(fits_a_line(v) and not v.answer._question.sweeps for v in answered)
+        if is_plain and len(answered) > _MOST_IN_FULL:
+            told_of = (message for view in every for message in untold(view.answer))
+            yield Display(chain(sheet(answered, style), told_of))
+            return
+        views = iter(every)
+    for view in views:
+        answer, question = view.answer, view.answer._question
         if question.sweeps and not (style.full or view.is_listing):
             from diceexpr._views.sweeps import Sweep, may_share
 

@@ -32,6 +32,8 @@ def _members(answer: Answer, worded: Callable[[DiceError], str]) -> Iterator[tup
     yield "input", answer.input
     if answer.title and "title" not in fields:  # A plugin's key of that name came first.
         yield "title", answer.title
+    if answer.dialect and answer.line and "line" not in fields:
+        yield "line", answer.line
     if answer.parameters:
         yield "parameters", {name: exact_text(value) for name, value in answer.parameters.items()}
     yield from fields.items()

@@ -16,7 +16,8 @@ _SIGNS_OF_A_BOOK = (
     r"(?m)^\W{0,4}(?:Armou?r Class|AC)[*_: ]+[0-9]+(?s:.){0,200}^\W{0,4}(?:Hit Points|HP)\b",
     r"(?m)^[ |:]*+-[-: ]*+\|[-|: ]*+$|</(?:table|p|h[1-6]|html)>",
     # A heading that is a roll, over two rows.
-    rf"(?m)^\W{{0,4}}{_ROLL}[*_]*[ \t|]+[^\W\d].*\n(?:[ |]*[0-9][-–\u2012+0-9]*[.:]?[ \t|]+\w.*\n?){{2}}",
+    rf"(?m)^\W{{0,4}}{_ROLL}[*_]*[ \t|]+[^\W\d].*\n"
+    r"(?:[ |]*[0-9][-–\u2012+0-9]*[.:]?[ \t|]+\w.*\n?){2}",
     r"(?m)\bplus(?: [0-9]+)? *\n\S|[0-9] *\n\([0-9]+d[0-9][^()\n]*\) \w+ damage",
     # A sentence, and more text after it.
     r"(?:\b[^\W\d]++,?\s){6}[^\W\d]++\.\s+\S",

@@ -100,7 +100,7 @@ class Reader:
         for cell in (Passage(cell) for row in table.rows for cell in row.cells):
             slips += (slip for each in phrases_in(cell.text) for slip in self._slips(cell, each))
         slips = sorted(dict.fromkeys(slips), key=lambda slip: slip.line)
-        return dx.Output(source, table.line, tree, title=title, slips=slips)
+        return _output(source, table.line, tree, title, slips)
 
     def _roll(self, passage: Passage, phrase: Phrase, title: str) -> None:
         source, line = passage.text[phrase.start : phrase.end], passage.line_at(phrase.start)
@@ -114,7 +114,7 @@ class Reader:
             self._found.append(dx.Output(source, line, title=title, error=error))
         else:
             slips = list(self._slips(passage, phrase))
-            self._found.append(dx.Output(source, line, tree, title=title, slips=slips))
+            self._found.append(_output(source, line, tree, title, slips))
 
     def _slips(self, passage: Passage, phrase: Phrase) -> Iterator[dx.Slip]:
         for offset, printed, roll in phrase.averages:
@@ -132,3 +132,9 @@ class Reader:
             return self._engine.moments(roll).mean
         except dx.DiceError:
             return None
+
+
+def _output(source: str, line: int, tree: dx.Expr, title: str, slips: list[dx.Slip]) -> dx.Output:
+    if slips:
+        tree = replace(tree, notes=(*tree.notes, *(slip.message for slip in slips)))
+    return dx.Output(source, line, tree, title=title, slips=slips)
