@@ -26,12 +26,16 @@ class Fold(PoolFunction):
     start: Hashable
     step: Callable[..., Hashable]
     answer: Callable[..., Exact] | None = None
+    most: int | None = field(default=None, kw_only=True)
+    """More dice than this on one face make no difference, so `step` is told of no more."""
     takes_words: bool = field(default=False, kw_only=True)
     """True if it asks only how many dice are alike. Each word then comes as some number."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "function", self._over)
         super().__post_init__()
+        if self.most is not None and (type(self.most) is not int or self.most < 1):
+            raise DiceValueError(f"'{self.name}' needs a whole number above 0 for its most.")
         try:
             hash(self.start)
             inspect.signature(partial(self._answer, self.start)).bind(*self._least_numbers)
@@ -61,7 +65,7 @@ class Fold(PoolFunction):
     def _over(self, dice: tuple[Exact, ...], *numbers: Exact) -> Exact:
         state = self.start
         for face, count in Counter(reversed(dice)).items():
-            state = self.step(state, face, count, *numbers)
+            state = self.step(state, face, min(count, self.most or count), *numbers)
         return self._answer(state, *numbers)
 
     def _metered(self, entry: Entry, budget: Budget) -> Self:

@@ -29,4 +29,4 @@ def _run_on(state: _Run, face: Exact, _count: int) -> _Run:
 
 LARGEST_SET = dx.Fold("largest_set", 0, _most_alike, takes_words=True)
 SETS = dx.Fold("sets", 0, _one_more_set, _sets_found, takes_words=True)
-LONGEST_RUN = dx.Fold("longest_run", (None, 0, 0), _run_on, lambda state: state[2])
+LONGEST_RUN = dx.Fold("longest_run", (None, 0, 0), _run_on, lambda state: state[2], most=1)
