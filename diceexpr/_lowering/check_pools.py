@@ -1,17 +1,22 @@
 """Refusing added dice where a pool is wanted: `count(2d6+3d6, 6)` would ask about one total."""
 
+import re
 from collections.abc import Iterator
+from itertools import islice
 
 from diceexpr import _tree as n
 from diceexpr._budget import Budget
 from diceexpr._errors import AmbiguousError
+from diceexpr._syntax.parser import is_readable, parse
 from diceexpr._syntax.pools import keeps_several
 from diceexpr._text import abridged
 from diceexpr._tree.computed import Maker
 from diceexpr._tree.flow import Flow
 
 _Arithmetic = n.Sum | n.Product | n.Negate
-_LONGEST_REWRITE = 80
+_AFTER_A_TOTAL = re.compile(r"(?im)[,;)}]| (?:#|(?:in|else|for|times|until|next)\b)|$")
+_MOST_ENDS = 20
+_LONGEST_OFFER = 80
 _UNITS_PER_NODE = 4
 
 
@@ -20,7 +25,7 @@ def check_pools(tree: n.Expr, budget: Budget) -> None:
     # In `pool(2d6+1, 2d8+2)`, the commas show that each sum is meant as one value.
     for node in flow.used_as_pools(but_listed=True):
         if isinstance(node, _Arithmetic) and _has_several_dice(node, flow, budget):
-            raise AmbiguousError(_explained(node), at=node)
+            raise _refusal(node, budget)
 
 
 def _has_several_dice(total: n.Expr, flow: Flow, budget: Budget) -> bool:
@@ -42,15 +47,32 @@ def _may_be_several(pool: n.Expr) -> bool:
     return keeps_several(pool) if isinstance(pool, Maker) else pool.children[0] != n.Number(1)
 
 
-def _explained(total: n.Expr) -> str:
-    meanings = [*_as_dice(total), ("their total as one die", n.Group((total,)))]
+def _refusal(total: n.Expr, budget: Budget) -> AmbiguousError:
+    before, typed, after = _as_typed(total, budget) or (None, total, None)
+    meanings = [*_as_dice(typed), ("their total as one die", n.Group((typed,)))]
     offers = [f"{tree} for {meaning}" for meaning, tree in meanings]
-    if max(map(len, offers)) > _LONGEST_REWRITE:
-        offers = ["pool(2d6,1d8) for the dice of both", "{2d6+1d8} for their total as one die"]
-    return (
-        f"{abridged(str(total))} is one number, but a pool of dice is wanted here. "
-        f"Write {', or '.join(offers)}."
+    if max(map(len, offers)) > _LONGEST_OFFER:
+        offers = ["pool(2d6,1d8) for all the dice", "{2d6+1d8} for their total as one die"]
+    return AmbiguousError(
+        f"{abridged(str(typed))} is one number, but a pool of dice is wanted here. "
+        f"Write {', or '.join(offers)}.",
+        at=total,
+        rewrites=() if before is None else [f"{before}{tree}{after}" for _, tree in meanings],
     )
+
+
+def _as_typed(total: n.Expr, budget: Budget) -> tuple[str, n.Expr, str] | None:
+    """Find a total in the user's line, where it still has its own names and calls."""
+    if total._origin is None or total._origin.file:
+        return None
+    text, start, _ = total._origin
+    for end in islice(_AFTER_A_TOTAL.finditer(text, start), _MOST_ENDS):
+        if is_readable(part := text[start : end.start()], budget.limits):
+            typed = parse(part, budget.limits)
+            return (
+                (text[:start], typed, text[end.start() :]) if type(typed) is type(total) else None
+            )
+    return None
 
 
 def _as_dice(total: n.Expr) -> Iterator[tuple[str, n.Expr]]:

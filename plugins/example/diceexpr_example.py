@@ -30,9 +30,9 @@ def diceexpr_evaluators() -> list[dx.Evaluator]:
     return [dx.Evaluator("bands", bands)]
 
 
-def largest_set(dice: tuple[int | Fraction, ...]) -> int:
-    """The most dice that show one face."""
-    return max(Counter(dice).values(), default=0)
+def add_pairs(pairs: int, face: int | Fraction, count: int) -> int:
+    """Return the pairs so far, after a face that so many dice show."""
+    return pairs + count // 2
 
 
 def adv(roll: dx.Expr) -> dx.Expr:
@@ -41,8 +41,8 @@ def adv(roll: dx.Expr) -> dx.Expr:
 
 
 @dx.hookimpl
-def diceexpr_functions() -> list[dx.PoolFunction | dx.Macro]:
-    return [dx.PoolFunction("largest_set", largest_set), dx.Macro("adv", adv)]
+def diceexpr_functions() -> list[dx.Fold | dx.Macro]:
+    return [dx.Fold("pairs", start=0, step=add_pairs), dx.Macro("adv", adv)]
 
 
 def tidy(expr: dx.Expr, engine: dx.Engine) -> Iterator[dx.Candidate]:

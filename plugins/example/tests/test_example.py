@@ -20,15 +20,15 @@ def test_bands_must_be_in_order():
         engine.evaluate("2d6", "bands", weak=10, strong=7)
 
 
-def test_three_of_a_kind():
-    assert engine.distribution("largest_set(5d6)").at_least(3) == Fraction(23, 108)
+def test_two_pairs():
+    assert engine.distribution("pairs(5d6)").at_least(2) == Fraction(47, 162)
 
 
 def test_advantage():
     assert engine.distribution("adv(d20)") == engine.distribution("2d20kh1")
 
 
-@pytest.mark.parametrize("text", ["largest_set(5d6)", "adv(2d6+1)"])
+@pytest.mark.parametrize("text", ["pairs(5d6)", "adv(2d6+1)"])
 def test_rolls_agree_with_the_table(text):
     check_rolls(text, engine=engine)
 
