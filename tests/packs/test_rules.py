@@ -156,9 +156,23 @@ def strikes(bonuses):
     return sum(strike(d20, bonus, d8 + 4) for bonus in bonuses)
 
 
-@rule("pf2e", ("basic_save(9, 18, 1d6)", d20), ("basic_save_with(fortune(), 9, 18, 1d6)", HIGHER))
-def basic_save(roll):
-    taken = [d6 * 2, d6, icepool.Die([1, 1, 1, 2, 2, 3]), 0]
+@rule(
+    "pf2e",
+    ("fatal_strike(9, 15, 2, 6, 4, 8)", d20, 2 @ d6 + 4, 2 * (2 @ d8 + 4) + d8),
+    ("fatal_strike_with(fortune(), 9, 15, 1, 4, 1d6, 8)", HIGHER, d4 + d6, 2 * (d8 + d6) + d8),
+)
+def fatal_strike(roll, damage, critical):
+    return roll.map(lambda natural: [0, 0, damage, critical][degree(natural, 9, 15)])
+
+
+@rule(
+    "pf2e",
+    ("basic_save(9, 18, 1d6)", d20, SIX, [1, 1, 1, 2, 2, 3]),
+    ("basic_save_with(fortune(), 9, 18, 1d6)", HIGHER, SIX, [1, 1, 1, 2, 2, 3]),
+    ("basic_save(9, 18, 1d4-3)", d20, [0, 0, 0, 1], [0, 0, 0, 1]),
+)
+def basic_save(roll, full, half):
+    taken = [icepool.Die(full) * 2, icepool.Die(full), icepool.Die(half), 0]
     return roll.map(lambda natural: taken[degree(natural, 9, 18)])
 
 
@@ -206,24 +220,41 @@ def year_zero(kinds, pushes, read):
     """Give each die a second face, which it shows only if it is thrown again."""
     weights = {1: 1, 3: 4, 6: 1}
     found = Counter()
+
+    def left(faces):
+        sixes = [kind for kind, face in zip(kinds, faces, strict=True) if face == 6]
+        return max(len(sixes) - 2 * sixes.count("n"), 0)
+
     for faces in product(weights, repeat=2 * len(kinds)):
         first, second = faces[::2], faces[1::2]
-        pushed = pushes(first.count(6))
+        pushed = pushes(left(first))
         last = [
-            old if not pushed or old == 6 or (old == 1 and kind != "s") else new
+            old if not pushed or old == 6 or (old == 1 and kind in "bg") else new
             for kind, old, new in zip(kinds, first, second, strict=True)
         ]
         banes = [kind for kind, face in zip(kinds, last, strict=True) if pushed and face == 1]
-        found[read(last.count(6), banes)] += 4 ** faces.count(3)
+        found[read(left(last), banes)] += 4 ** faces.count(3)
     return found
 
 
-@rule("year_zero", ("successes(3)", "sss", False), ("pushed(2, 1, 1)", "bbsg", True))
+@rule(
+    "year_zero",
+    ("successes(3)", "sss", False),
+    ("unpushed(1, 1, 1)", "bsg", False),
+    ("unpushed(2, -2, 0)", "bbnn", False),
+    ("pushed(2, 1, 1)", "bbsg", True),
+    ("pushed(1, -2, 1)", "bnng", True),
+)
 def sixes(kinds, is_pushed):
     return year_zero(kinds, lambda _: is_pushed, lambda found, _: found)
 
 
-@rule("year_zero", ("attempt(1, 2, 1, 1)", 1, "bbsg"), ("attempt(2, 2, 2, 0)", 2, "bbss"))
+@rule(
+    "year_zero",
+    ("attempt(1, 2, 1, 1)", 1, "bbsg"),
+    ("attempt(2, 2, 2, 0)", 2, "bbss"),
+    ("attempt(1, 2, -1, 1)", 1, "bbng"),
+)
 def attempt(needed, kinds):
     def read(found, banes):
         return int(found >= needed), banes.count("b"), banes.count("g")
@@ -265,6 +296,76 @@ def genesys(dice, read):
         return read(n["s"] + n["S"] - n["f"] - n["F"], n["a"] - n["t"], n["S"], n["F"])
 
     return tally(cancelled, *(FACES[die].split() for die in dice.split()))
+
+
+@rule("genesys", ("pips(force(2))",))
+def force():
+    faces = ["d"] * 6 + ["dd", "l", "l", "ll", "ll", "ll"]
+    return tally(lambda a, b: ((a + b).count("l"), (a + b).count("d")), faces, faces)
+
+
+# Wargames
+
+
+def passing(needed, again=()):
+    return d6.reroll(again, depth=1).map(lambda face: int(face == 6 or 1 < face >= needed))
+
+
+def failing(needed, again=()):
+    return d6.reroll(again, depth=1).map(lambda face: int(face == 1 or face < needed))
+
+
+@rule(
+    "wargame",
+    ("passes(1d6, 1)", passing(1)),
+    ("hits(2d6, 7)", (2 @ d6) @ passing(7)),
+    ("hits_with(reroll_ones(), 5, 3)", 5 @ passing(3, [1])),
+    ("wounds(hits(6, 3), 5)", (6 @ passing(3)) @ passing(5)),
+    ("wounds_with(reroll_fails(4), 5, 4)", 5 @ passing(4, [1, 2, 3])),
+    ("wounds_with(reroll_fails(8), 5, 8)", 5 @ passing(8, [1, 2, 3, 4, 5])),
+    ("unsaved(5, 1)", 5 @ failing(1)),
+    ("unsaved(5, save_on(5, -2, 7))", {5: 1}),
+    ("unsaved(5, save_on(3, 2, 4))", 5 @ failing(4)),
+    ("unsaved_with(reroll_ones(), 5, save_on(2, -1, 4))", 5 @ failing(3, [1])),
+    ("not_ignored(1d6, 5)", d6 @ failing(5)),
+    ("wound_on(1d12, 5)", {6: 2, 5: 2, 4: 1, 3: 4, 2: 3}),
+    ("wound_on(1d8, 4)", {6: 2, 5: 1, 4: 1, 3: 3, 2: 1}),
+)
+def step(odds):
+    return odds
+
+
+@rule(
+    "wargame",
+    ("wounds_with_sixes(1d6, 1d6, 4, 3, 5, 2, 0)", d6, passing(5), icepool.Die([2]), False),
+    ("wounds_with_sixes(1d6, 1d6, 4, 3, 5, 0, 1)", d6, passing(5), icepool.Die([0]), True),
+    (
+        "wounds_with_sixes(reroll_fails(3), reroll_ones(), 4, 3, 5, 1d3, 1)",
+        *(d6.reroll([1, 2], depth=1), passing(5, [1]), icepool.d3, True),
+    ),
+)
+def wounds_with_sixes(roll, wound, sustained, is_lethal):
+    six = (1 if is_lethal else wound) + sustained @ wound
+    return 4 @ roll.map({1: 0, 2: 0, 3: wound, 4: wound, 5: wound, 6: six})
+
+
+@rule(
+    "wargame",
+    (
+        "slain(unsaved(wounds(hits(20, 3), wound_on(4, 4)), 3), 1d3, 2, 10)",
+        *(20, passing(3) * passing(4) * failing(3), icepool.d3, 2, 10),
+    ),
+    ("slain(hits(6, 4), not_ignored(2, 5), 3, 2)", 6, passing(4), 2 @ failing(5), 3, 2),
+)
+def slain(attacks, gets_through, damage, health, models):
+    def after(left, dealt):
+        """The unit's wounds fall by no more than its front model has."""
+        return left and left - min(dealt, (left - 1) % health + 1)
+
+    unit = icepool.Die([health * models])
+    for _ in range(attacks):
+        unit = icepool.map(after, unit, gets_through * damage)
+    return (health * models - unit) // health
 
 
 # Cards

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import diceexpr as dx
 
-_NAMES = ("blades", "cards", "dnd5e", "genesys", "pbta", "pf2e", "year_zero")
+_NAMES = ("blades", "cards", "dnd5e", "genesys", "pbta", "pf2e", "wargame", "year_zero")
 
 
 @dx.hookimpl
