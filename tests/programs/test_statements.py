@@ -170,7 +170,7 @@ def test_an_error_points_into_its_definition():
 
 def test_an_error_points_into_its_pack():
     with pytest.raises(dx.DiceValueError) as refusal:
-        dx.distribution("use year_zero; pushed(1, 1, -2)")
+        dx.distribution("use year_zero; successes(-2)")
     assert refusal.value.file == "year_zero.dice"
     assert "(base+gear)d6" in str(refusal.value)
 
