@@ -6,7 +6,7 @@ from math import comb
 
 from diceexpr._answers.answer import Answer, Compared, Odds
 from diceexpr._answers.questions import Question, with_columns
-from diceexpr._answers.request import Request
+from diceexpr._answers.request import Request, Solver
 from diceexpr._budget import Budget, table_bytes
 from diceexpr._errors import DiceValueError
 from diceexpr._numbers import Exact
@@ -18,7 +18,7 @@ _UNITS_PER_PAIR = 100
 _UNITS_PER_WORD = 10
 
 
-def comparisons(request: Request, questions: Sequence[Question]) -> Iterator[Answer]:
+def comparisons(request: Request, questions: Sequence[Question], solve: Solver) -> Iterator[Answer]:
     """Yield each refusal, and one comparison of the other questions for each setting."""
     [whole] = with_columns([_together(questions)])
     if refusal := request.too_large(whole):
@@ -34,7 +34,7 @@ def comparisons(request: Request, questions: Sequence[Question]) -> Iterator[Ans
             rolls.append(each)
     if len(rolls) > 1:
         for setting in whole.settings():
-            yield from _compared(request, whole, rolls, setting)
+            yield from _compared(request, whole, rolls, setting, solve)
     elif len(questions) < 2 and len(rolls) == len(questions):
         refused = DiceValueError("Give at least two rolls to compare.")
         yield Answer(Question(whole.input, error=refused))
@@ -53,14 +53,19 @@ def _joined(questions: Sequence[Question]) -> str:
 
 
 def _compared(
-    request: Request, whole: Question, rolls: Sequence[Question], setting: Mapping[str, Exact]
+    request: Request,
+    whole: Question,
+    rolls: Sequence[Question],
+    setting: Mapping[str, Exact],
+    solve: Solver,
 ) -> Iterator[Answer]:
     engine, held = request.engine, 0
     tables: list[Odds] = []
 
-    def tabulate(_: Answer, expr: Expr) -> Odds:
+    def tabulate(answer: Answer, expr: Expr) -> Odds:
         nonlocal held
-        table: Odds = engine.evaluate(expr)
+        if not isinstance(table := solve(answer, expr), Odds):
+            raise DiceValueError("Only tables can be compared, and this evaluator gives none.")
         if tables and _kind(table) != _kind(tables[0]):
             kinds = f"This gives {_kind(table)}, and the first roll gives {_kind(tables[0])}"
             raise DiceValueError(f"{kinds}, so they cannot be compared.")

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from diceexpr._answers.answer import Answer
 from diceexpr._answers.request import Solver
 from diceexpr._engine.engine import Engine
+from diceexpr._errors import LimitError
 from diceexpr._results.distribution import Distribution
 from diceexpr._results.moments import Moments
 from diceexpr._results.outcomes import Outcomes
@@ -23,5 +24,28 @@ def evaluating(engine: Engine, evaluator: str, options: Mapping[str, object]) ->
 
         with engine._guarding("evaluator", evaluator):  # `as_dict` and `__str__` are its code too.
             return custom(result)
+
+    return solve
+
+
+def evaluating_in_one_call(
+    call: Engine, evaluator: str, options: Mapping[str, object], answers: int
+) -> Solver:
+    """Return a solver for so many answers, which have one budget between them."""
+    has_advised = False
+
+    def solve(answer: Answer, expr: Expr) -> object:
+        nonlocal answers, has_advised
+        engine = call
+        if evaluator == "estimate" and answers > 1:  # The first would take all that there is.
+            engine = call.limited(work=call.budget.work_left // answers + 1)
+        answers -= 1
+        try:
+            return evaluating(engine, evaluator, options)(answer, expr)
+        except LimitError as refusal:
+            if has_advised:  # A trial is outside the budget, so there is only one.
+                raise
+            has_advised = True
+            raise call._advised(refusal, evaluator, expr) from None
 
     return solve

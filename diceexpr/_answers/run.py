@@ -5,7 +5,7 @@ from itertools import islice
 
 from diceexpr._answers.answer import Answer, Candidates
 from diceexpr._answers.comparisons import compared_where_possible
-from diceexpr._answers.evaluations import evaluating
+from diceexpr._answers.evaluations import evaluating_in_one_call
 from diceexpr._answers.questions import Input, Question, parameter_name
 from diceexpr._answers.request import Request, Solver
 from diceexpr._answers.transformations import transforming
@@ -52,14 +52,13 @@ def run(
             fixed, sweeps = _fixed_and_swept(parameters or {}, call.limits)
             request = Request(call, fixed, sweeps, dialect, transformer)
             request.only = only
-            if transformer:
-                solve = _listing(call, transformer, options or {}, top)
-            else:
-                solve = evaluating(call, evaluator, options or {})
+            listing = _listing(call, transformer, options or {}, top) if transformer else None
         if start.error:
             yield start
             return
         questions = request.questions(Input(text, file="" if "\n" in text else None))
+        size = sum(question.size for question in questions if question.expression)
+        solve = listing or evaluating_in_one_call(call, evaluator, options or {}, size)
         found = request.answers(questions, solve)
         yield from compared_where_possible(request, found) if compare else found
 

@@ -4,6 +4,7 @@ from diceexpr._errors import DiceError, LimitError, NoSolution, PluginError
 from diceexpr._text import abridged, printable
 
 _INSTEAD = {
+    "estimate": " Or try --with estimate, for odds that come of rolling many times.",
     "moments": " Or try eval --with moments, for the mean, variance and range.",
     "roll": " Or roll it.",
 }

@@ -5,8 +5,14 @@ from contextlib import suppress
 
 from diceexpr._errors import DiceError, LimitError
 
-_INSTEAD = {"distribution": ["moments", "roll"], "moments": ["roll"], "roll": ["moments"]}
-_TRIAL_OPTIONS = {"roll": {"seed": 0}}
+_INSTEAD = {
+    "distribution": ["estimate", "moments", "roll"],
+    "moments": ["estimate", "roll"],
+    "estimate": ["moments", "roll"],
+    "roll": ["moments"],
+}
+# If ten rolls fit a trial, the whole limit has room for hundreds.
+_TRIAL_OPTIONS = {"roll": {"seed": 0}, "estimate": {"seed": 0, "samples": 10}}
 
 
 def advised(error: LimitError, evaluator: str, attempt: Callable[..., object]) -> LimitError:
@@ -15,6 +21,7 @@ def advised(error: LimitError, evaluator: str, attempt: Callable[..., object]) -
         with suppress(DiceError):
             attempt(other, **_TRIAL_OPTIONS.get(other, {}))
             error.instead = other
-            error.add_note(f"Or try {other}().")
+            call = 'evaluate(..., "estimate")' if other == "estimate" else f"{other}()"
+            error.add_note(f"Or try {call}.")
             break
     return error

@@ -29,6 +29,7 @@ from diceexpr._syntax.linking import Definitions, linked
 from diceexpr._syntax.statements import Program
 from diceexpr._tree import Expr
 
+_TABULATORS = ("distribution", "estimate")
 _SHARE_FOR_ADVICE = 30  # An alternative is tried with the work limit divided by this.
 
 
@@ -106,7 +107,7 @@ class Engine:
             result = item.function(lowered := call._lowered(tree), call, **options)
         except (Exception, SystemExit) as error:  # Not `guarded`, which is dearer than a roll.
             self._refuse(entry, tree, error)
-        if item.name == "distribution" and isinstance(result, Distribution | Outcomes):
+        if item.name in _TABULATORS and isinstance(result, Distribution | Outcomes):
             afterwards = self._copy(_budget=Budget(self._limits, _watcher=self._watcher))
             return with_moments(result, tree, lowered, afterwards.moments)
         return result
@@ -154,8 +155,12 @@ class Engine:
         except LimitError as refusal:
             if self._budget:  # A plugin asked, and its user may have no use for the advice.
                 raise
-            trial = self._with_limits(work=self._limits.work // _SHARE_FOR_ADVICE + 1)
-            raise advised(refusal, entry.item.name, partial(trial._attempt, tree)) from None
+            raise self._advised(refusal, entry.item.name, tree) from None
+
+    def _advised(self, refusal: LimitError, evaluator: str, tree: Expr) -> LimitError:
+        outside = self._copy(_budget=None)
+        trial = outside._with_limits(work=self._limits.work // _SHARE_FOR_ADVICE + 1)
+        return advised(refusal, evaluator, partial(trial._attempt, tree))
 
     def _with_limits(self, **limits: int) -> Self:
         changed = replace(self._limits, **limits)

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 from diceexpr._budget import Budget
 from diceexpr._numbers import Exact, bits_in, ratio
 from diceexpr._results.distribution import Distribution
+from diceexpr._results.outcomes import Outcomes
+from diceexpr._results.sampling import widest_margin
 
 _FLINT_BITS = 1_000  # From here FLINT multiplies faster than Python, conversion included.
 
@@ -51,6 +53,15 @@ class Comparison:
     pairs: tuple[Pair, ...]
 
 
+def explained_gap(*tables: Distribution | Outcomes) -> Fraction:
+    """Return how far apart their chances can seem for cut tails or by luck, and be the same.
+
+    For two estimates, that is just over the Kolmogorov-Smirnov bound at 95%.
+    """
+    each = (Fraction(widest_margin(it.samples)) if it.samples else it.truncated for it in tables)
+    return sum(each, Fraction(0))
+
+
 def compare(tables: Sequence[Distribution], budget: Budget) -> Comparison:
     """Compare every two tables, in one pass over each pair."""
     budget.spend((len(tables) - 1) * _work(tables))
@@ -83,7 +94,7 @@ def _pair(tables: Sequence[Distribution], first: int, second: int) -> Pair:
     whole = a.total * b.total
     integer = _integer_type(whole)
     a_total, b_total = integer(a.total), integer(b.total)
-    cut = a.truncated + b.truncated
+    cut = explained_gap(a, b)
     noise = integer(whole * cut.numerator // cut.denominator)
 
     beats = ties = b_below = advantage = gap = integer(0)

@@ -16,6 +16,7 @@ from typing import Any
 from diceexpr._errors import DiceError, DiceValueError, MalformedResultError
 from diceexpr._numbers import Exact, exact, ratio
 from diceexpr._results.moments import Moments
+from diceexpr._results.sampling import chance_margin, sample_moments
 from diceexpr._results.shown import shown
 from diceexpr._results.strategy import Strategy
 from diceexpr._tree import Expr
@@ -28,6 +29,8 @@ class Distribution:
     short. Every outcome in the table can really happen. The counts of a cut table do not give the
     roll's mean or variance, so whoever cut it passes what they know as `moments`.
     `strategy` is how to play for these odds, if the roll has choices.
+
+    A table that is `sampled` is an estimate: its counts are of so many random rolls, `samples`.
     """
 
     def __init__(
@@ -37,6 +40,7 @@ class Distribution:
         truncated: Exact = 0,
         moments: Moments | None = None,
         strategy: Strategy | None = None,
+        sampled: bool = False,
     ) -> None:
         if {*map(type, counts)} - {int, Fraction} or {*map(type, counts.values())} - {int}:
             counts = _converted(counts)
@@ -47,6 +51,7 @@ class Distribution:
         self._counts = dict(counts) if in_order else {each: counts[each] for each in self._values}
         self._truncated = Fraction(truncated)
         self.strategy = strategy
+        self.samples = self.total if sampled else None
         self._expression: Expr | None = None
         self._true_moments: Callable[[], Moments] | None = None
         if moments:
@@ -93,7 +98,8 @@ class Distribution:
         if not self.truncated:
             mean = ratio(self._weighted_sum(squared=False), self.total)
             square = ratio(self._weighted_sum(squared=True), self.total)
-            return Moments(mean, square - mean**2, self.min, self.max)
+            seen = Moments(mean, square - mean**2, self.min, self.max)
+            return sample_moments(seen, self._values, self.samples) if self.samples else seen
         if self._true_moments:
             with suppress(DiceError):
                 return self._true_moments()
@@ -125,6 +131,10 @@ class Distribution:
     def at_most(self, value: Exact | float) -> Fraction:
         """Return the chance of this outcome or a lower one."""
         return self._chance(self._values[: bisect_right(self._values, _exact(value))])
+
+    def margin(self, chance: Exact | float) -> float:
+        """Return the 95% margin of a chance that was read off an estimate; otherwise 0."""
+        return chance_margin(float(chance), self.samples) if self.samples else 0.0
 
     def _chance(self, values: list[Exact]) -> Fraction:
         return ratio(sum(map(self._counts.__getitem__, values)), self.total)

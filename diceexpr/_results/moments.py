@@ -31,6 +31,8 @@ class Moments:
     """A sentence on why there is no mean or no variance. Empty if there are both."""
     strategy: Strategy | None = field(default=None, compare=False, kw_only=True)
     """How to play for these figures, if the roll has choices."""
+    margin: float | None = field(default=None, kw_only=True)
+    """The 95% margin of the mean, if that was estimated from random rolls."""
 
     def __post_init__(self) -> None:
         if self.mean is None or self.variance is None:

@@ -11,6 +11,7 @@ from diceexpr._errors import DiceValueError, MalformedResultError
 from diceexpr._numbers import Exact, ratio
 from diceexpr._results.distribution import Distribution
 from diceexpr._results.moments import Moments
+from diceexpr._results.sampling import chance_margin
 from diceexpr._results.shown import shown
 from diceexpr._results.strategy import Strategy
 from diceexpr._text import unknown
@@ -19,7 +20,7 @@ Outcome = str | tuple[Exact | str, ...]
 
 
 class Outcomes:
-    """How many ways each word, or each record, can happen. `truncated` is as in `Distribution`.
+    """How many ways each word, or each record, can happen. The options are as in `Distribution`.
 
     A record is a tuple of numbers and words, one for each of the `fields`. For a cut table,
     `moments` holds what is known of each field of numbers, by name.
@@ -33,6 +34,7 @@ class Outcomes:
         truncated: Exact = 0,
         moments: Mapping[str, Moments] | None = None,
         strategy: Strategy | None = None,
+        sampled: bool = False,
     ) -> None:
         self._counts = dict(counts)
         self.fields = tuple(fields)
@@ -43,6 +45,7 @@ class Outcomes:
         if not all(map(self._is_outcome, counts)):
             raise MalformedResultError("Each outcome must be a word, or a tuple for the fields.")
         self.total = sum(counts.values())
+        self.samples = self.total if sampled else None
         self._moments = dict(moments or {})
         self._true_moments: Callable[[str], Moments] | None = None
 
@@ -67,6 +70,10 @@ class Outcomes:
         """Return the chance of exactly this word, or of this tuple of a record's values."""
         return ratio(self._counts.get(outcome, 0), self.total)
 
+    def margin(self, chance: Exact | float) -> float:
+        """Return the 95% margin of a chance that was read off an estimate; otherwise 0."""
+        return chance_margin(float(chance), self.samples) if self.samples else 0.0
+
     def marginal(self, field: str) -> "Distribution | Outcomes":
         """Return the table of one field of a record, whatever the others show."""
         if field not in self.fields:
@@ -79,9 +86,11 @@ class Outcomes:
                 words[value] += count
             else:
                 numbers[value] += count
+        cut, sampled = self.truncated, bool(self.samples)
         if words:
-            return Outcomes(words, truncated=self.truncated)
-        table = Distribution(numbers, truncated=self.truncated, moments=self._moments.get(field))
+            return Outcomes(words, truncated=cut, sampled=sampled)
+        known = self._moments.get(field)
+        table = Distribution(numbers, truncated=cut, moments=known, sampled=sampled)
         return table._of(None, partial(self._true_moments, field)) if self._true_moments else table
 
     def __eq__(self, other: object) -> bool:
@@ -103,4 +112,4 @@ class Outcomes:
         # Take along the figures that need an engine, and not the engine with all its plugins.
         margins = {name: self.marginal(name) for name in self.fields if self.truncated}
         known = {name: it.moments for name, it in margins.items() if isinstance(it, Distribution)}
-        return {**self.__dict__, "_moments": known, "_true_moments": None}
+        return {**self.__dict__, "_moments": self._moments | known, "_true_moments": None}

@@ -37,13 +37,16 @@ def _distribution(table: Distribution, *, html: bool = False) -> str:
         ]
     if table.truncated:
         figures.append("tail cut")
+    if table.samples:
+        figures.append(f"estimated from {table.samples:,} rolls")
     name = abridged(name_of(table))
     return f"<Distribution{f' {name}' if name else ''}: {', '.join(figures)}>"
 
 
 @shown.register
 def _outcomes(table: Outcomes) -> str:
-    chances = (f"{o!r} {as_percent(table.probability(o))}" for o in islice(table.counts, 20))
+    slack = slack_of(table)
+    chances = (f"{o!r} {as_percent(table.probability(o), slack)}" for o in islice(table.counts, 20))
     return f"<Outcomes: {abridged(', '.join(chances), 200)}>"
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar, cast
 
 from diceexpr._answers.answer import Answer, Odds
 from diceexpr._numbers import Exact, exact_text
+from diceexpr._results.outcomes import Outcomes
 from diceexpr._text import abridged
 from diceexpr._views.blocks import Note, Title
 
@@ -102,7 +103,7 @@ class View(Generic[_Result]):
         return Title(self.expression() or "", self.label() or None)
 
     def name(self) -> str:
-        return self.answer.title or self.expression() or ""
+        return charted(self.answer.title or self.expression() or "", self.found)
 
 
 def optional_text(value: Exact | None) -> str | None:
@@ -112,6 +113,17 @@ def optional_text(value: Exact | None) -> str | None:
 def error_bound(table: Odds) -> float:
     """Return a cut tail as a float, but never as 0, which would claim that nothing was cut."""
     return max(float(table.truncated), ulp(0)) if table.truncated else 0
+
+
+def sample_fields(table: Odds) -> Fields:
+    """Return the keys that only an estimate has."""
+    margin = None if isinstance(table, Outcomes) else table.moments.margin
+    return {"samples": table.samples, "margin": margin} if table.samples else {}
+
+
+def charted(name: str, result: object) -> str:
+    """Return the name of a curve. A chart has no caveats, so its name marks an estimate."""
+    return f"estimate of {name}" if isinstance(result, Odds) and result.samples else name
 
 
 def as_float(value: object) -> int | float | None:

@@ -172,7 +172,7 @@ def test_an_error_points_into_its_pack():
     with pytest.raises(dx.DiceValueError) as refusal:
         dx.distribution("use year_zero; successes(-2)")
     assert refusal.value.file == "year_zero.dice"
-    assert "(base+gear)d6" in str(refusal.value)
+    assert "(dice)d6" in str(refusal.value)
 
 
 def test_repeating_a_name_gets_a_note_that_offers_def():

@@ -5,8 +5,11 @@ from typing import Any
 import click
 
 from diceexpr._answers.comparisons import comparisons
+from diceexpr._answers.evaluations import evaluating
 from diceexpr._cli.batch import Batch
-from diceexpr._cli.flags import ExpressionCommand, expression_flags, plot_flag, view_flag
+from diceexpr._cli.commands.eval import EvaluatorCommand, with_flag
+from diceexpr._cli.flags import expression_flags, plot_flag, view_flag
+from diceexpr._cli.plugin_flags import plugin_options
 
 _EXAMPLES = """\b
 Examples:
@@ -16,12 +19,13 @@ Examples:
 """
 
 
-@click.command("compare", cls=ExpressionCommand, epilog=_EXAMPLES)
+@click.command("compare", cls=EvaluatorCommand, epilog=_EXAMPLES)
+@with_flag
 @view_flag("at-least")
 @plot_flag
 @expression_flags
 @click.pass_context
-def command(ctx: click.Context, /, **flags: Any) -> None:
+def command(ctx: click.Context, /, evaluator: str, **flags: Any) -> None:
     """Set two or more rolls side by side, and see which beats which.
 
     With no EXPR, read expressions from standard input, one a line.
@@ -30,4 +34,5 @@ def command(ctx: click.Context, /, **flags: Any) -> None:
     questions = [each for asked in batch.questions() for each in asked]
     if len(questions) < 2:
         ctx.fail("Give at least two expressions to compare.")
-    batch.write([comparisons(batch.request, questions)], usual_view="at-least")
+    solve = evaluating(batch.engine, evaluator, plugin_options(ctx))
+    batch.write([comparisons(batch.request, questions, solve)], usual_view="at-least")

@@ -29,6 +29,7 @@ Examples:
   diceexpr eval "move(1)" --use pbta --format markdown
   diceexpr eval 4d6kh3 --view at-least --plot stats.png
   diceexpr eval 1000000000d6 --with moments
+  diceexpr eval "largest_set(200d100)" --with estimate
   diceexpr eval --file rolls.txt --format csv
 """
 
@@ -88,17 +89,18 @@ def _complete_evaluator(ctx: click.Context, _: click.Parameter, start: str) -> l
     ]
 
 
+with_flag = click.option(
+    "--with",
+    "evaluator",
+    metavar="EVALUATOR",
+    default=_DEFAULT,
+    is_eager=True,  # A misspelt evaluator is the cause of its flags being unknown.
+    callback=_check_evaluator,
+    shell_complete=_complete_evaluator,
+    help=f"Add --help to see its options.  [default: {_DEFAULT}]",
+)
 evaluator_flags = stacked(
-    click.option(
-        "--with",
-        "evaluator",
-        metavar="EVALUATOR",
-        default=_DEFAULT,
-        is_eager=True,  # A misspelt evaluator is the cause of its flags being unknown.
-        callback=_check_evaluator,
-        shell_complete=_complete_evaluator,
-        help=f"Add --help to see its options.  [default: {_DEFAULT}]",
-    ),
+    with_flag,
     click.option("--full", is_flag=True, help="List every outcome with its exact count."),
     view_flag("exactly"),
     plot_flag,

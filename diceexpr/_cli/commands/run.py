@@ -45,16 +45,13 @@ def command(
     """
     if not files and sys.stdin.isatty():
         ctx.fail("Give the FILE of a program.")
-    if compare and evaluator != "distribution":
-        ctx.fail("Give --compare or --with, not both.")
     batch = Batch(ctx, **flags)
     batch.request.only = only
     longest = max(batch.engine.limits.length, batch.engine.limits.document)
     programs = [program_in(each, longest) for each in files or [sys.stdin.buffer]]
+    solve = evaluating(batch.engine, evaluator, plugin_options(ctx))
     if compare:
         questions = [each for asked in batch.questions(programs) for each in asked]
-        batch.write([comparisons(batch.request, questions)], usual_view="at-least")
+        batch.write([comparisons(batch.request, questions, solve)], usual_view="at-least")
     else:
-        batch.write(
-            batch.answers(evaluating(batch.engine, evaluator, plugin_options(ctx)), programs)
-        )
+        batch.write(batch.answers(solve, programs))

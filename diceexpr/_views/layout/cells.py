@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from diceexpr._numbers import Exact, bits_in, exact_text
 from diceexpr._views.layout.figures import approximate, as_decimal, percent
+from diceexpr._views.layout.margins import SamplingError
 
 MISSING = "n/a"
 _READABLE_BITS = 140
 _QUICK_BITS = 2000
 _MOST_PLACES = 6
 _FIGURE = re.compile(
-    r"[<>]?=?-?[0-9][-+0-9e.,/%]*( to \S+| or more| or less|–\d+)?|min(\+\S+)?"
+    r"([<>]=?|under |over )?-?[0-9][-+0-9e.,/%]*( to \S+| ±\S+| or more| or less|–\d+)?|min(\+\S+)?"
     rf"|{MISSING}|any|total|"
 )
 
@@ -27,6 +28,8 @@ class Number(NamedTuple):
     text: str
     exact: Exact | None = None
     """None if it is not known, or is too long to be worth reading."""
+    is_estimate: bool = False
+    """If so, its text has all the digits that it bears, and no column adds any."""
 
 
 class Chance(NamedTuple):
@@ -35,6 +38,7 @@ class Chance(NamedTuple):
     value: float
     text: str
     exact: Exact | None = None
+    is_estimate: bool = False
 
 
 Cell = str | Number | Chance
@@ -50,7 +54,9 @@ def chance(part: Exact, whole: int = 1, slack: float = 0) -> Chance:
         part, whole = part.numerator, part.denominator * whole
     is_quick = not slack and whole.bit_length() < _QUICK_BITS
     exact = _if_short(Fraction(part, whole)) if is_quick else None
-    return Chance(part / whole, percent(part, whole, slack), exact)
+    return Chance(
+        part / whole, percent(part, whole, slack), exact, isinstance(slack, SamplingError)
+    )
 
 
 def _if_short(value: Exact) -> Exact | None:
@@ -82,6 +88,8 @@ def aligned(cells: Sequence[Cell], percent_places: int = 2) -> list[str]:
     are_tiny = max(chances, default=0) < 10 ** -(percent_places + 2)
 
     def written(cell: Cell) -> str:
+        if isinstance(cell, str) or cell.is_estimate:
+            return text_of(cell)
         if isinstance(cell, Number) and places is not None and "e" not in cell.text:
             return _fixed(cell.value, places)
         if isinstance(cell, Chance) and not are_tiny:
@@ -117,6 +125,8 @@ def places_to_show(rarest: float, slack: float) -> int:
 
 def fixed_percent(cell: Chance, places: int) -> str:
     """Only the impossible is 0.00%, and only the certain is 100.00%."""
+    if cell.is_estimate:
+        return cell.text
     share, least = 100 * cell.value, 10**-places
     if cell.text not in ("0%", "100%"):
         if share < least:

@@ -8,6 +8,7 @@ from diceexpr._numbers import Exact, simplest
 from diceexpr._results.distribution import Distribution
 from diceexpr._results.outcomes import Outcomes
 from diceexpr._views.layout.cells import Chance, chance
+from diceexpr._views.layout.margins import SamplingError
 
 # A running total for every row would double the memory of a table with huge counts.
 _BLOCK = 128
@@ -18,7 +19,9 @@ def heading(view: str) -> str:
 
 
 def slack_of(*tables: Distribution | Outcomes) -> float:
-    """Return the most by which cut tails can move a chance; 0 only if they cannot."""
+    """Return the most by which cut tails, or luck, can move a chance; 0 only if they cannot."""
+    if samples := [table.samples for table in tables if table.samples]:
+        return SamplingError(min(samples))  # It holds for the chance that one beats another, too.
     cut = sum(table.truncated for table in tables if not _is_constant(table))
     return max(float(cut), 1e-300) if cut else 0
 

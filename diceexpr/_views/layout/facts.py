@@ -25,9 +25,11 @@ from diceexpr._views.layout.figures import (
     square_root,
     sure_digits,
 )
+from diceexpr._views.layout.margins import roughly, with_margin
 
 _OUTSIDE_MIDDLE = Fraction(1, 20)
 _SHORT_FRACTION = 13
+_COARSE = 10  # With a margin this wide, the last digits of a median mean nothing.
 
 
 def name_of(table: Distribution) -> str:
@@ -70,6 +72,8 @@ def outcome_label(outcome: Outcome | Exact) -> str:
 
 def headline_figures(curve: Curve) -> list[tuple[str, Cell]]:
     """Return the figures that stand above a table. One that explains itself has no label."""
+    if is_test(curve.table) and curve.table.samples:
+        return list(chance_cells(curve.table).items())
     if is_test(curve.table):
         chance, *other_forms = chance_figures(curve.table).values()
         return [("chance", chance), *(("", form) for form in other_forms if form)]
@@ -80,6 +84,8 @@ def mean_cell(moments: Moments) -> Cell:
     if moments.mean is None:
         return cells.MISSING
     mean = cells.number(moments.mean)
+    if moments.margin:
+        return cells.Number(mean.value, with_margin(mean.value, moments.margin), is_estimate=True)
     return mean if moments.exact else mean._replace(exact=None)
 
 
@@ -91,7 +97,10 @@ def mean_point(moments: Moments, name: str = "") -> dict[str, Exact]:
 def deviation_cell(moments: Moments) -> Cell:
     if moments.variance is None:
         return cells.MISSING
-    return cells.Number(approximate(moments.variance).sqrt(WIDE), square_root(moments.variance))
+    root = approximate(moments.variance).sqrt(WIDE)
+    if moments.margin:
+        return cells.Number(root, roughly(root, moments.margin), is_estimate=True)
+    return cells.Number(root, square_root(moments.variance))
 
 
 def moment_figures(moments: Moments) -> dict[str, Cell]:
@@ -103,6 +112,8 @@ def moment_figures(moments: Moments) -> dict[str, Cell]:
 
 
 def table_figures(curve: Curve) -> dict[str, Cell]:
+    if curve.table.samples:
+        return _estimated_figures(curve)
     median = curve.median()
     return moment_figures(curve.table.moments) | {
         "median": cells.number(median, as_outcome(median)),
@@ -110,10 +121,28 @@ def table_figures(curve: Curve) -> dict[str, Cell]:
     }
 
 
+def _estimated_figures(curve: Curve) -> dict[str, Cell]:
+    table, margin = curve.table, curve.table.moments.margin or 0
+
+    def quantile(value: Exact) -> str:
+        return roughly(approximate(value), margin) if margin >= _COARSE else as_outcome(value)
+
+    return {
+        "mean": mean_cell(table.moments),
+        "std dev": deviation_cell(table.moments),
+        "seen": span_text(table.min, table.max),
+        "median": quantile(curve.median()),
+        "middle 90%": " to ".join(dict.fromkeys(map(quantile, curve.middle(_OUTSIDE_MIDDLE)))),
+        "rolls": f"{table.total:,}",
+    }
+
+
 def chance_cells(table: Distribution) -> dict[str, Cell]:
     """Return the chance that a test passes as a row of a table. Its fraction must be short."""
     chance, slack = table.probability(1), slack_of(table)
     row: dict[str, Cell] = {"chance": cells.chance(chance, slack=slack)}
+    if table.samples:
+        return row | {"rolls": f"{table.samples:,}"}
     if not slack and in_full(chance, _SHORT_FRACTION):
         row["fraction"] = f"{chance.numerator}/{chance.denominator}"
     row["1 in"] = ""
@@ -169,8 +198,19 @@ def moment_caveats(moments: Moments) -> list[str]:
 def table_caveats(table: Distribution | Outcomes) -> list[str]:
     if not (slack := slack_of(table)):
         return []
+    if table.samples:
+        return _estimate_caveats(table)
     error = percent_above(slack)
     cut = f"An endless tail was cut: no chance is off by as much as {error}."
     if isinstance(table, Outcomes) or is_test(table):
         return [cut]
     return [cut, *moment_caveats(table.moments)]
+
+
+def _estimate_caveats(table: Distribution | Outcomes) -> list[str]:
+    marked = "This is an estimate, from random rolls. Each ± is a margin of error, at 95%."
+    if isinstance(table, Distribution) and is_test(table):
+        return [marked]
+    unseen = f"What never came up has a chance of {as_percent(Fraction(0), slack_of(table))}."
+    missing = table.moments.why_missing if isinstance(table, Distribution) else ""
+    return [marked, unseen, *filter(None, [missing])]

@@ -8,6 +8,7 @@ from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 
 from diceexpr._numbers import Exact, bits_in, decimal_places, decimal_text, exact_text
+from diceexpr._views.layout.margins import SamplingError, estimated_percent
 
 WIDE = Context(prec=40, Emax=MAX_EMAX, Emin=MIN_EMIN)
 _LEADING_BITS = 160
@@ -152,6 +153,8 @@ def percent(part: int, whole: int, slack: float = 0) -> str:
     `slack` is the most by which the chance can be off, so nothing smaller is claimed.
     """
     chance = part / whole
+    if isinstance(slack, SamplingError):
+        return estimated_percent(chance, slack)
     digits = sure_digits(Decimal(chance), slack, 2) if chance or not slack else 0
     if not digits:
         return f"<{percent_above(chance + slack)}"

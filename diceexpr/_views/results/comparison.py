@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from heapq import nlargest
 from typing import TYPE_CHECKING
 
 from diceexpr._numbers import Exact, exact_text
@@ -16,8 +17,8 @@ from diceexpr._views.layout.digest import Digest
 from diceexpr._views.layout.facts import chance_cells, is_test, mean_cell, span_text, table_figures
 from diceexpr._views.layout.figures import as_outcome, as_percent
 from diceexpr._views.results.moments import moment_fields
-from diceexpr._views.results.sides import SidesView, points
-from diceexpr._views.view import Fields, Style, decimals, error_bound, optional_text
+from diceexpr._views.results.sides import SidesView, as_far_as, points
+from diceexpr._views.view import Fields, Style, decimals, error_bound, optional_text, sample_fields
 
 if TYPE_CHECKING:
     from diceexpr._views.blocks import Block
@@ -39,6 +40,7 @@ class ComparisonView(SidesView):
             self.side_fields(place)
             | moment_fields(table.moments)
             | {"truncated": error_bound(table)}
+            | sample_fields(table)
             for place, table in enumerate(self._comparison.tables)
         ]
         pairs = (_pair_fields(pair, exact_text) for pair in self._comparison.pairs)
@@ -108,21 +110,23 @@ class ComparisonView(SidesView):
             figures = [mean_cell(table.moments) for table in tables]
             margin = 0 if all(table.moments.exact for table in tables) else _CUT_MEAN_ERROR
             caveats.insert(0, "The figures are means, and the better roll has the higher one.")
+        if is_estimate := bool(tables[0].samples):
+            margin = Fraction(sum(nlargest(2, (table.moments.margin or 0 for table in tables))))
         cells = dict(zip(names, figures, strict=True))
         verdict = "better roll" if "better" in cells else "better"
-        cells[verdict] = _best(names, scores, margin)
+        cells[verdict] = _best(names, scores, margin, "too close" if is_estimate else "tie")
         named = zip(self.chart_names(), scores, strict=True)
         lines = {name: score for name, score in named if score is not None}
         return Digest(cells, lines, "chance" if are_tests else "mean", caveats)
 
 
-def _best(names: Sequence[str], scores: Sequence[Fraction | None], margin: Exact) -> str:
+def _best(names: Sequence[str], scores: Sequence[Fraction | None], margin: Exact, even: str) -> str:
     known = {name: score for name, score in zip(names, scores, strict=True) if score is not None}
     if len(known) < len(names):
         return MISSING
     enough = max(known.values()) - margin
     best = [name for name, score in known.items() if score >= enough]
-    return "tie" if len(best) == len(names) else ", ".join(best)
+    return even if len(best) == len(names) else ", ".join(best)
 
 
 def _pair_fields(pair: Pair, written: Callable[[Fraction], object]) -> Fields:
@@ -143,7 +147,7 @@ def _sentences(pair: Pair, names: Sequence[str], tables: Sequence[Distribution])
     first, second = names[pair.first], names[pair.second]
     yield f"{first} against {second}: beats {beats}, ties {ties}, loses {loses}."
     if not pair.leads or pair.gap_at is None or pair.gap_leader is None:
-        yield "Their odds are the same" + (", as far as the cut tables show." if slack else ".")
+        yield "Their odds are the same" + (f", {as_far_as(slack)}." if slack else ".")
     elif all(map(is_test, both)):
         yield f"{names[pair.gap_leader]} is the more likely, by {points(pair.gap, slack)}."
     else:
@@ -156,11 +160,11 @@ def _sentences(pair: Pair, names: Sequence[str], tables: Sequence[Distribution])
 
 
 def _crossings(pair: Pair, names: Sequence[str], tables: Sequence[Distribution]) -> str:
-    is_cut = slack_of(tables[pair.first], tables[pair.second]) > 0
-    subject = "As far as the cut tables show, the curves" if is_cut else "The curves"
+    slack = slack_of(tables[pair.first], tables[pair.second])
+    subject = f"{as_far_as(slack).capitalize()}, the curves" if slack else "The curves"
     last = pair.leads[-1]
     if not pair.crossings:
-        if is_cut:
+        if slack:
             return f"{subject} do not cross: {names[last.leader]} leads."
         return f"{subject} never cross: {names[last.leader]} is never behind."
     ceiling = tables[_trailer(pair)].moments.max

@@ -18,7 +18,7 @@ from diceexpr._views.layout.facts import (
     table_caveats,
     table_figures,
 )
-from diceexpr._views.view import Fields, Style, View, as_float, error_bound
+from diceexpr._views.view import Fields, Style, View, as_float, error_bound, sample_fields
 
 if TYPE_CHECKING:
     from diceexpr._views.blocks import Block
@@ -37,7 +37,7 @@ class DistributionView(View[Distribution]):
         # A list is written at once, and so more quickly.
         is_small = len(self.found.counts) * self.found.total.bit_length() < _FEW_BITS
         outcomes = list(self._outcomes()) if is_small else self._outcomes()
-        return {**figures, **self._scale(), "outcomes": outcomes}
+        return {**figures, **self._scale(), **sample_fields(self.found), "outcomes": outcomes}
 
     def rows(self) -> Iterator[Fields]:
         scale = self._scale()
@@ -50,12 +50,14 @@ class DistributionView(View[Distribution]):
     def _outcomes(self) -> Iterator[Fields]:
         # Dividing two ints rounds correctly at any size, with no overflow and nothing to cancel.
         total = remaining = self.found.total
+        margin = self.found.margin if self.found.samples else None
         for value, count in self.found.counts.items():
             yield {
                 "value": exact_text(value),
                 "count": integer_text(count),
                 "probability": count / total,
                 "at_least": remaining / total,
+                **({"margin": margin(count / total)} if margin else {}),
             }
             remaining -= count
 
@@ -112,7 +114,9 @@ def _every_outcome(curve: Curve, view: str) -> Table:
     sample = [*curve.values[:100], curve.values[-1]]
     value_width = _padding("outcome", *map(exact_text, sample))
     count_width = _padding("count", integer_text(max(counts.values())))
-    chance_width = _padding(heading(view), f"{1:.{places}%}")
+    chance_width = _padding(
+        heading(view), "over 99.99%" if curve.table.samples else f"{1:.{places}%}"
+    )
     header = ["outcome", heading(view), "count"]
     return Table(header, rows(), widths=[value_width, chance_width, count_width])
 

@@ -38,7 +38,7 @@ class RecordsView(WordsView):
         return {name: self.found.marginal(name) for name in self.found.fields}
 
     def caveats(self) -> list[str]:
-        margins = self._margins if self.found.truncated else {}
+        margins = self._margins if slack_of(self.found) else {}
         return super().caveats() + [
             f"{name}: {margin.moments.why_missing}"
             for name, margin in margins.items()

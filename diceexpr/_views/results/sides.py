@@ -11,8 +11,9 @@ from diceexpr._answers.answer import Compared, Odds
 from diceexpr._text import abridged, cells, printable
 from diceexpr._views.blocks import Figures
 from diceexpr._views.layout.facts import table_caveats
-from diceexpr._views.layout.figures import as_percent
-from diceexpr._views.view import Fields, View
+from diceexpr._views.layout.figures import approximate, as_percent
+from diceexpr._views.layout.margins import SamplingError, with_margin
+from diceexpr._views.view import Fields, View, charted
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -65,7 +66,8 @@ class SidesView(View[Compared]):
         return names if len(set(names)) == len(names) else self.names
 
     def tables(self) -> Sequence[tuple[str, Odds]]:
-        return list(zip(self.chart_names(), self.found.result, strict=True))
+        named = zip(self.chart_names(), self.found.result, strict=True)
+        return [(charted(name, table), table) for name, table in named]
 
     def caveats(self) -> list[str]:
         return list(dict.fromkeys(c for table in self.found.result for c in table_caveats(table)))
@@ -90,4 +92,11 @@ def _letter(place: int) -> str:
 
 
 def points(gap: Fraction, slack: float) -> str:
+    if isinstance(slack, SamplingError):  # Both chances can be off.
+        return f"{with_margin(approximate(100 * gap), 200 * slack)} points"
     return f"{as_percent(gap, slack).removesuffix('%')} points"
+
+
+def as_far_as(slack: float) -> str:
+    """Return the doubt that is left in a verdict."""
+    return f"as far as the {'rolls' if isinstance(slack, SamplingError) else 'cut tables'} show"

@@ -9,13 +9,14 @@ from itertools import combinations
 from typing import TYPE_CHECKING, NamedTuple
 
 from diceexpr._numbers import exact_text, ratio
+from diceexpr._results.comparison import explained_gap
 from diceexpr._results.outcomes import Outcome, Outcomes
 from diceexpr._views.blocks import Sentences, bars_of
 from diceexpr._views.layout.cells import Chance, chance
 from diceexpr._views.layout.curve import slack_of
 from diceexpr._views.layout.digest import Digest, merged_order
 from diceexpr._views.layout.facts import outcome_label
-from diceexpr._views.results.sides import SidesView, points
+from diceexpr._views.results.sides import SidesView, as_far_as, points
 from diceexpr._views.results.words import outcome_value, table_fields
 from diceexpr._views.view import Fields, Style
 
@@ -49,7 +50,7 @@ class WordComparisonView(SidesView):
             ties = ratio(sum(x * y for x, y in ways), whole)
             leads = [x * b.total - y * a.total for x, y in ways]
             lead = max(leads, key=abs)
-            if (gap := ratio(abs(lead), whole)) > a.truncated + b.truncated:
+            if (gap := ratio(abs(lead), whole)) > explained_gap(a, b):
                 at = self._outcomes[leads.index(lead)]
                 yield _Pair(first, second, ties, gap, at, first if lead > 0 else second)
             else:
@@ -100,10 +101,12 @@ class WordComparisonView(SidesView):
 
     def _sentence(self, pair: _Pair) -> str:
         first, second = self.names[pair.first], self.names[pair.second]
+        slack = slack_of(self._tables[pair.first], self._tables[pair.second])
         if pair.gap_at is None or pair.gap_leader is None:
-            return f"{first} and {second} have the same odds."
+            doubt = f", {as_far_as(slack)}" if slack else ""
+            return f"{first} and {second} have the same odds{doubt}."
         leader, other = (first, second) if pair.gap_leader == pair.first else (second, first)
-        gap = points(pair.gap, slack_of(self._tables[pair.first], self._tables[pair.second]))
+        gap = points(pair.gap, slack)
         outcome = f'"{pair.gap_at}"' if isinstance(pair.gap_at, str) else outcome_label(pair.gap_at)
         return f"Largest gap: {leader} is {gap} more likely than {other} to give {outcome}."
 

@@ -14,7 +14,7 @@ from diceexpr._views.layout.cells import Cell, Chance, chance, places_to_show
 from diceexpr._views.layout.curve import slack_of
 from diceexpr._views.layout.digest import Digest
 from diceexpr._views.layout.facts import outcome_label, table_caveats
-from diceexpr._views.view import Fields, Style, View, decimals, error_bound, flat
+from diceexpr._views.view import Fields, Style, View, decimals, error_bound, flat, sample_fields
 
 if TYPE_CHECKING:
     from diceexpr._views.blocks import Block
@@ -79,11 +79,12 @@ def table_fields(table: Outcomes) -> Fields:
     """Return the keys of a table of numbers, with null for those that need an order."""
     return {
         **NO_MOMENTS,
-        "exact": not table.truncated,
+        "exact": not (table.truncated or table.samples),
         "bounds_exact": True,
         **({"fields": list(table.fields)} if table.fields else {}),
         "total": integer_text(table.total),
         "truncated": error_bound(table),
+        **sample_fields(table),
         "outcomes": outcome_fields(table),
     }
 
@@ -95,6 +96,7 @@ def outcome_fields(table: Outcomes) -> Iterator[Fields]:
             "count": integer_text(count),
             "probability": count / table.total,
             "at_least": None,
+            **({"margin": table.margin(count / table.total)} if table.samples else {}),
         }
 
 

@@ -17,6 +17,22 @@ def roll(
     return _imported()(expr, engine, seed)
 
 
+def estimate(
+    expr: dx.Expr,
+    engine: dx.Engine,
+    *,
+    samples: Annotated[int | None, "Roll just so many times."] = None,
+    seed: Annotated[int | None, "The same seed gives the same estimate."] = None,
+) -> dx.Distribution | dx.Outcomes:
+    """Odds with margins, from many rolls, where exact ones are out of reach.
+
+    It rolls until every chance is within one point, at 95%, or the work limit is near.
+    """
+    from diceexpr_plugins.roll.estimate import estimated
+
+    return estimated(expr, engine, samples, seed)
+
+
 @cache  # Even a repeated import statement would be a tenth of a small roll's time.
 def _imported() -> Callable[[dx.Expr, dx.Engine, int | None], dx.Roll]:
     from diceexpr_plugins.roll.result import rolled
@@ -26,4 +42,4 @@ def _imported() -> Callable[[dx.Expr, dx.Engine, int | None], dx.Roll]:
 
 @dx.hookimpl
 def diceexpr_evaluators() -> list[dx.Evaluator]:
-    return [dx.Evaluator("roll", roll)]
+    return [dx.Evaluator("roll", roll), dx.Evaluator("estimate", estimate)]
