@@ -28,7 +28,7 @@ def estimate(
 
     It rolls until every chance is within one point, at 95%, or the work limit is near.
     """
-    from diceexpr_plugins.roll.estimate import estimated
+    from diceexpr_plugins.roll.estimates import estimated
 
     return estimated(expr, engine, samples, seed)
 
