@@ -20,7 +20,8 @@ def refusal(text):
     ("text", "facts", "in_python", "in_a_terminal"),
     [
         ("9d100", {"limit": "outcomes"}, "Limits(outcomes=N)", "--limit outcomes=N"),
-        ("9d100", {"instead": "moments"}, "moments()", "--with moments"),
+        ("9999999d6", {"instead": "moments"}, "moments()", "--with moments"),
+        ("1d9*1d30", {"instead": "estimate"}, '"estimate")', "--with estimate"),
         ("1d20+dex", {"name": "dex"}, "bind(dex=N)", "--set dex=N"),
     ],
 )

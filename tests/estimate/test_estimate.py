@@ -152,7 +152,7 @@ def test_a_sweep_shares_one_budget_fairly():
 
 def test_a_comparison_claims_no_lead_that_luck_explains():
     assert "the same, as far as the rolls show" in shown("2d6\n14-2d6", compare=True).text()
-    swept = shown("A: 2d6+n\nB: 14-2d6", compare=True, parameters={"n": "0,1"}).text()
+    swept = shown("A: 2d6+n\nB: 14-2d6-n", compare=True, parameters={"n": "0,1"}).text()
     assert [line.split("  ")[-1].strip() for line in swept.splitlines() if line[:1].isdigit()] == [
         "too close",
         "A",

@@ -37,7 +37,9 @@ class Screen(NamedTuple):
     def legible(self, text: str) -> str:
         """Spell out whatever this screen would obey or could not show."""
         text = printable(text)
-        return text if self.unicode else text.encode("ascii", "backslashreplace").decode()
+        if self.unicode:
+            return text
+        return text.replace("±", "+/-").encode("ascii", "backslashreplace").decode()
 
     def bold(self, text: str) -> str:
         return self._styled(text, _BOLD)

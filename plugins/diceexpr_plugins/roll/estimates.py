@@ -45,7 +45,6 @@ def estimated(expr: dx.Expr, engine: dx.Engine, samples: int | None, seed: int |
         if isinstance(value, dict):
             fields = tuple(value)
         counts[tuple(value.values()) if fields else value] += 1
-        engine.budget.check_table(len(counts), bits=0)
     return _table(counts, fields, tree)
 
 

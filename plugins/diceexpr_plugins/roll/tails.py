@@ -32,7 +32,7 @@ def may_grow_without_bound(tree: dx.Expr) -> bool:
 
 def has_heavy_tail(rolls: dx.Distribution) -> bool:
     """Say whether a few results, far larger than others, make up most of the spread."""
-    sizes = [abs(value) for value in rolls.counts if value]
+    sizes = [max(value, -value) for value in rolls.counts if value]
     if len(rolls.counts) < 2 or rolls.mean is None or max(sizes) < _LEAST_GROWTH * min(sizes):
         return False
     span = rolls.max - rolls.min
