@@ -7,8 +7,8 @@ from secrets import randbits
 from typing import Any
 
 import diceexpr as dx
-from diceexpr.helpers import Exact, bits_in, option_text
-from diceexpr_plugins._rules.nodes import unlabelled, with_roles
+from diceexpr.helpers import Exact, bits_in, option_text, used_as_pools
+from diceexpr_plugins._rules.nodes import unlabelled
 from diceexpr_plugins.roll.arithmetic import as_pool
 from diceexpr_plugins.roll.chance import seeded
 from diceexpr_plugins.roll.compiler import Compiler, Scope
@@ -94,12 +94,9 @@ class _PartsFromTables(Compiler):
     """
 
     def __init__(self, engine: dx.Engine, tree: dx.Expr) -> None:
-        super().__init__(engine.budget, has_labels=False)
+        super().__init__(engine.budget, set(map(id, used_as_pools(tree))), has_labels=False)
         self._engine = engine.limited(work=engine.budget.work_left // _SHARE_FOR_PARTS + 1)
-        roles = [(id(child), role) for node in tree.walk() for child, role in with_roles(node)]
-        # One node can stand in two places, and its dice may be wanted in either.
-        self._totals = {key for key, _ in roles} - {k for k, it in roles if it.gives != "number"}
-        self._found: dict[dx.Expr, TotalRoller | None] = {}
+        self._found: dict[dx.Expr, TotalRoller | None] = {tree: None}  # It is always rolled.
 
     def total(self, expr: dx.Expr, scope: Scope) -> TotalRoller:
         return self._drawn(expr) or super().total(expr, scope)
@@ -108,7 +105,7 @@ class _PartsFromTables(Compiler):
         return as_pool(drawn) if (drawn := self._drawn(expr)) else super().pool(expr, scope)
 
     def _drawn(self, expr: dx.Expr) -> TotalRoller | None:
-        if id(expr) not in self._totals or not expr.children:
+        if id(expr) in self._pools or not expr.children:
             return None
         self._budget.spend(UNITS_PER_NODE * sum(1 for _ in expr.walk()))
         if expr.parameters:
