@@ -86,7 +86,7 @@ HEADINGS = {
         "wound_on(strength, toughness)",
         "wounds_with(roll(), hits, needed)",
         "wounds(hits, needed)",
-        "wounds_with_sixes(hit_roll(), wound_roll(), attacks, to_hit, to_wound, sustained(), lethal)",
+        "wounds_with_sixes(hit_die(), wound_die(), attacks, to_hit, to_wound, sustained(), lethal)",
         "save_on(armour, piercing, invulnerable)",
         "unsaved_with(roll(), wounds, needed)",
         "unsaved(wounds, needed)",
