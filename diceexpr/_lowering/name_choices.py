@@ -64,7 +64,7 @@ class Names:
             if role.sees:
                 node = replace(node, names=tuple(map(inner.get, role.sees)))  # type: ignore[call-arg]
         node = _rebound(node.with_children(children), bound)
-        if isinstance(node, n.Choice) and not node.wording:
+        if isinstance(node, n.Choice) and not node.wording.source:
             options = tuple(map(self.spelt, node.options)) if isinstance(node, n.Choose) else ()
             name = name and self._written_before.get(name, name)
             wording = Wording(self.spelt(node), options, name, within, self.written)

@@ -30,17 +30,17 @@ def order_choices(aim: n.Aim, written: Mapping[str, str], budget: Budget) -> n.E
     """Return a game in the plain form, with its choices numbered. One in that form is unchanged."""
     if not any(isinstance(node, n.Choice) for node in aim.walk()):
         return aim.body
-    names, numbers = Names(written), count(1)
-    body = _Orderer(names, budget).block(names.distinct(aim.body, {}), is_total=True)
-    return replace(aim, body=body).rewrite(
-        lambda node: replace(node, number=next(numbers)) if isinstance(node, n.Choice) else None
-    )
+    names = Names(written)
+    distinct = names.distinct(aim.body, {})
+    call = aim.call or f"{aim.direction}({names.spelt(distinct)})"
+    return replace(aim, body=_Orderer(names, budget).block(distinct, is_total=True), call=call)
 
 
 class _Orderer:
     def __init__(self, names: Names, budget: Budget) -> None:
         self._names = names
         self._budget = budget
+        self._numbers = count(1)
 
     def block(self, node: n.Expr, *, is_total: bool = False) -> n.Expr:
         """Return a node as a block. `is_total` says that nothing will ask about its dice."""
@@ -59,6 +59,7 @@ class _Orderer:
             return node
         match node:
             case n.Label() | n.Expansion() | n.Choose():
+                node = self._numbered(node) if isinstance(node, n.Choose) else node
                 return node.with_children([self.block(c, is_total=is_total) for c in node.children])
             case n.If(condition, yes, no):
                 test = self._chosen(steps, condition)
@@ -71,14 +72,15 @@ class _Orderer:
                 ordered = self._bindings(bindings)
                 return replace(node, bindings=ordered, body=self.block(body, is_total=is_total))
             case n.ChooseNumber(low, high):
-                return node.with_children([self._known(steps, end) for end in (low, high)])
+                low, high = self._known(steps, low), self._known(steps, high)
+                return self._numbered(replace(node, low=low, high=high))
             case n.ChooseDice(pool, least, most):
                 seen = self._chosen(steps, pool, is_total=False)
                 pool = seen if isinstance(seen, n.Name) else self._named(steps, seen, pool)
                 least = least and self._known(steps, least)
                 exactly = least and self._names.distinct(least, {})
                 most = self._known(steps, most) if most else exactly
-                return replace(node, pool=pool, least=least, most=most)
+                return self._numbered(replace(node, pool=pool, least=least, most=most))
             case n.Loop():
                 return self._loop(node, is_total)
             case n.Repeat(_, body) if self._chooses(body):
@@ -92,6 +94,9 @@ class _Orderer:
             case n.Sum():
                 return self._sum(steps, node)
         return self._operation(steps, node)
+
+    def _numbered(self, choice: n.Choice) -> n.Expr:
+        return replace(choice, number=next(self._numbers))
 
     def _operation(self, steps: _Steps, node: n.Expr) -> n.Expr:
         """Name each choice among the operands, and all that is rolled before the last of them."""

@@ -18,6 +18,8 @@ class Aim(Expr):
 
     direction: Literal["maximize", "minimize"]
     body: Expr
+    call: str = field(default="", compare=False, kw_only=True)
+    """All of it as it was written, once it is lowered."""
     _slots: ClassVar[Slots] = {"body": RESULT}
 
     def __post_init__(self) -> None:
@@ -30,14 +32,14 @@ class Aim(Expr):
 class Wording(NamedTuple):
     """A choice as its author wrote it, which lowering would lose."""
 
-    source: str
-    options: tuple[str, ...]
+    source: str = ""
+    options: tuple[str, ...] = ()
     """Those of a `Choose`."""
-    name: str | None
+    name: str | None = None
     """The name that its value is given to."""
-    within: str | None
+    within: str | None = None
     """The call of the definition that holds it."""
-    names: Mapping[str, str]
+    names: Mapping[str, str] = {}
     """The name or the operand that each name of the lowered tree stands for."""
 
 
@@ -47,8 +49,8 @@ class Choice(Expr):
 
     _: KW_ONLY
     number: int = 0
-    """Its place among the choices of a lowered tree, from 1."""
-    wording: Wording | None = field(default=None, compare=False)
+    """Its place among the choices of a lowered tree, from 1, in the order of play."""
+    wording: Wording = field(default=Wording(), compare=False)
 
 
 @dataclass(frozen=True, repr=False)

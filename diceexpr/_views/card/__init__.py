@@ -1,0 +1,1 @@
+"""A strategy as a player would write it on a card."""
