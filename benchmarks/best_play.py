@@ -52,7 +52,9 @@ def interpreted(game: dx.Expr, engine: dx.Engine) -> Fraction:
         return ((name, node),)
 
     steps = flat("result", game.children[0])
-    wanted = [{name for _, node in steps[at:] for name in node.parameters} for at in range(len(steps))]
+    wanted = [
+        {name for _, node in steps[at:] for name in node.parameters} for at in range(len(steps))
+    ]
 
     def pools(node: dx.Expr, names: dict[str, Pool]) -> dict[Pool, Fraction]:
         if isinstance(node, dx.Dice):
@@ -90,7 +92,9 @@ def interpreted(game: dx.Expr, engine: dx.Engine) -> Fraction:
         if isinstance(node, dx.ChooseDice):
             [pool] = pools(node.pool, names)
             return max(map(after, {k for n in range(len(pool) + 1) for k in combinations(pool, n)}))
-        return sum((after(pool) * chance for pool, chance in pools(node, names).items()), Fraction())
+        return sum(
+            (after(pool) * chance for pool, chance in pools(node, names).items()), Fraction()
+        )
 
     return worth(0, frozenset())
 

@@ -18,11 +18,15 @@ CHOICES = {dx.Choose: "choose", dx.ChooseNumber: "choose_number", dx.ChooseDice:
 MOST_ROUNDS = 100
 
 
-def odds(expr, player=None):
+class TooLargeError(Exception):
+    """The game has more positions than were allowed."""
+
+
+def odds(expr, player=None, positions=100_000):
     """Return the chance of each result. `player(choice, names)` may pick in place of the best."""
     tree = dx.parse(expr) if isinstance(expr, str) else expr
     direction = tree.direction if isinstance(tree, dx.Aim) else tree.name
-    game = Game({"maximize": max, "minimize": min}[direction], player)
+    game = Game({"maximize": max, "minimize": min}[direction], player, positions)
     return dict(sorted(game.played(tree.children[0], {}, lambda p: certain(total(p))).items()))
 
 
@@ -70,10 +74,13 @@ def picks(kind, pools):
 
 
 class Game:
-    def __init__(self, best, player):
-        self.best, self.player = best, player
+    def __init__(self, best, player, positions):
+        self.best, self.player, self.positions_left = best, player, positions
 
     def played(self, node, names, rest):
+        self.positions_left -= 1
+        if self.positions_left < 0:
+            raise TooLargeError
         if not chooses(node, names):
             return then(oracle.pools(node, names), rest)
         if kind := kind_of_choice(node):

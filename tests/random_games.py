@@ -4,7 +4,10 @@ Their results turn on matches and thresholds, so that seeing one more roll chang
 loop ends however it is played.
 """
 
+from contextlib import suppress
 from random import Random
+
+import expectimax
 
 DEFINITIONS = (
     "def again(r) = choose(r, 1d3); "
@@ -14,6 +17,13 @@ DEFINITIONS = (
 )
 _ROLLS = ("1d2", "1d2", "1d3", "1d{0,0,3}", "2d2kh1")
 _NAMES = "abc"  # Few, so that one often hides another.
+
+
+def small_games(seeds, positions=300):
+    """Yield the games that expectimax can list quickly, each with its odds."""
+    for text in map(random_game, seeds):
+        with suppress(expectimax.TooLargeError):
+            yield text, expectimax.odds(text, positions=positions)
 
 
 def random_game(seed):
@@ -83,7 +93,7 @@ _NUMBERS = (
     "let X = 1d3U in N given X != 2", "repeat(2, N)",
     "let X = draw(1, d3)U in N == draw(choose(1, 2), d3, X)",
     "loop X = NU times 2 next X = N%4 in N",
-    "loop X = 0U times abs(N)%3 until X == 2 next Y = NV, X = (X+Y)%3 in N",
+    "loop X = 0U times abs(N)%3 until X == 2 next Y = NV, X = (X+Y)%3 in X+1d2",
     "loop X = 0U times 2 next X = X+N in X",
     "loop X = 1U times 2 until choose(0, 1) next X = N%3 in N",
     "loop X = 1U, Y = 0V until Y next X = (X+N)%3, Y = 1d3 <= X+1 in N",

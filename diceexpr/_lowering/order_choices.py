@@ -10,7 +10,7 @@
 Whatever is rolled to the left of a choice is named first, so no later step has to keep an order.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 
@@ -19,7 +19,6 @@ from diceexpr._budget import Budget
 from diceexpr._errors import DiceValueError
 from diceexpr._lowering.name_choices import Names
 from diceexpr._tree.computed import rolls_dice
-from diceexpr._tree.pools import dice
 
 _Steps = list[tuple[str, n.Expr]]
 _UNITS_PER_NODE = 2
@@ -150,7 +149,13 @@ class _Orderer:
         state, step = list(loop.state), list(loop.step)
         ends: list[n.Expr] = []
         if loop.pools:
-            raise DiceValueError("A loop with 'for' cannot hold a choice.", at=loop)
+            rests = [
+                self._names.fresh("rest", f"rest of {self._names.spelt(p)}") for p in loop.pools
+            ]
+            every = n.Pool(tuple(map(n.Name, rests)))
+            state += zip(rests, loop.pools, strict=True)
+            step[:0] = _next_face(every, *loop.names)
+            ends.append(n.Compare(n.Size(every), "==", _ZERO))
         if loop.times:
             left = n.Name(self._names.fresh("left", "steps left"))
             state.append((left.name, _whole(loop.times)))
@@ -173,11 +178,12 @@ class _Orderer:
     def _as_loop(self, node: n.Repeat, is_total: bool) -> n.Expr:
         so_far = n.Name(self._names.fresh("so_far", "so far"))
         one = n.Name(self._names.fresh("seen", self._names.spelt(node.body)))
-        start, grown = (
-            (_ZERO, so_far + one)
-            if is_total and not node.modifiers
-            else (dice(0, 1), n.Pool((so_far, n.Group((one,)))))
-        )
+        start: n.Expr = _ZERO
+        grown = so_far + one
+        if node.modifiers or not is_total:
+            # No copies of the body are a pool of its own kind, be that numbers or words.
+            start = n.Repeat(_ZERO, self._names.distinct(node.body.rewrite(_first_option), {}))
+            grown = n.Pool((so_far, n.Group((one,))))
         result = n.Pool((so_far,), node.modifiers) if node.modifiers else so_far
         step = ((one.name, node.body), (so_far.name, grown))
         return n.Loop(((so_far.name, start),), step, result, times=node.count).at(node)
@@ -185,6 +191,18 @@ class _Orderer:
 
 def _added(terms: Sequence[n.Expr]) -> n.Expr:
     return n.Sum(tuple(terms)) if len(terms) > 1 else terms[0]
+
+
+def _next_face(rests: n.Pool, face: str, *counts: str) -> Iterator[tuple[str, n.Expr]]:
+    """Yield the steps that take the highest face off some pools, as `for` does."""
+    yield face, n.Extreme("max", rests)
+    for name, rest in zip(counts, rests.members, strict=True):
+        yield name, n.Count(rest, "==", n.Name(face))
+        yield str(rest), n.Only(rest, "<", n.Name(face))
+
+
+def _first_option(node: n.Expr) -> n.Expr | None:
+    return node.children[0] if isinstance(node, n.Choice) else None
 
 
 def _whole(times: n.Expr) -> n.Expr:

@@ -10,7 +10,7 @@ from typing import NamedTuple, assert_never
 import diceexpr as dx
 from diceexpr_plugins._rules.cards import deck_of
 from diceexpr_plugins._rules.nodes import NumberNode, known
-from diceexpr_plugins.roll import arithmetic, control, pools
+from diceexpr_plugins.roll import arithmetic, control, picks, pools
 from diceexpr_plugins.roll.arithmetic import as_pool, as_total
 from diceexpr_plugins.roll.cards import Deck
 from diceexpr_plugins.roll.loops import LoopRoller
@@ -76,6 +76,12 @@ class Compiler:
         assert_never(node)
 
     def pool(self, expr: dx.Expr, scope: Scope) -> PoolRoller:
+        if isinstance(expr, dx.Aim):
+            body = self.pool(expr.body, scope._replace(call=expr.call))
+            return picks.game(expr, control.expansion(expr, as_pool(as_total(body))))
+        if isinstance(expr, dx.Choice):
+            operands = [self.pool(child, scope) for child in expr.children]
+            return picks.chosen(expr, picks.picker(expr, scope.names), operands)
         node = known(expr)
         if isinstance(node, NumberNode):
             return as_pool(self.total(node, scope))

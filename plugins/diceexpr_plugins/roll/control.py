@@ -54,7 +54,7 @@ def let(bindings: Sequence[Binding], body: PoolRoller, given: TotalRoller | None
     return roll
 
 
-def expansion(node: dx.Expansion, body: PoolRoller) -> PoolRoller:
+def expansion(node: dx.Expansion | dx.Aim, body: PoolRoller) -> PoolRoller:
     def roll(run: Run) -> list[Value]:
         outer, run.events = run.events, []
         values = body(run)

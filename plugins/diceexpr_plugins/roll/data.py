@@ -6,7 +6,16 @@ from functools import cache
 
 import diceexpr as dx
 from diceexpr_plugins.roll.luck import Luck
-from diceexpr_plugins.roll.record import Discarded, Event, Looped, Member, Throw, Value, throws_in
+from diceexpr_plugins.roll.record import (
+    Called,
+    Event,
+    Looped,
+    Member,
+    Picked,
+    Throw,
+    Value,
+    throws_in,
+)
 from diceexpr_plugins.roll.shares import Shares, label_totals
 
 _Object = dict[str, object]
@@ -36,6 +45,11 @@ def described(events: Sequence[Event], shares: Shares, luck: Luck | None) -> _Ob
     if loops := list(_loops_in(events)):
         places = {id(throw): place for place, (throw, _) in enumerate(throws)}
         data["loops"] = [_loop_object(loop, places) for loop in loops]
+    if picks := list(_picks_in(events)):
+        data["picks"] = [
+            {"choice": it.node.wording.source, "number": it.node.number, "pick": _exact(it.pick)}
+            for it in picks
+        ]
     return data
 
 
@@ -73,8 +87,18 @@ def _loops_in(events: Sequence[Event]) -> Iterator[Looped]:
             for step in event.steps:
                 yield from _loops_in(step.events)
             yield from _loops_in(event.last_test)
-        elif not isinstance(event, Throw | Discarded):
+        elif isinstance(event, Called):
             yield from _loops_in(event.events)
+
+
+def _picks_in(events: Sequence[Event]) -> Iterator[Picked]:
+    for event in events:
+        if isinstance(event, Picked):
+            yield event
+        elif isinstance(event, Called):
+            yield from _picks_in(event.events)
+        elif isinstance(event, Looped):
+            yield from _picks_in([each for step in event.steps for each in step.events])
 
 
 def _own_throws(events: Sequence[Event]) -> Iterator[Throw]:
@@ -82,7 +106,7 @@ def _own_throws(events: Sequence[Event]) -> Iterator[Throw]:
     for event in events:
         if isinstance(event, Throw):
             yield event
-        elif not isinstance(event, Looped):
+        elif not isinstance(event, Looped | Picked):
             yield from _own_throws(event.events)
 
 

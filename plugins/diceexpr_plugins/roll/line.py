@@ -11,7 +11,7 @@ import diceexpr as dx
 from diceexpr.helpers import abridged
 from diceexpr_plugins.roll.luck import Luck
 from diceexpr_plugins.roll.marks import Shown, listed, shown_text, value_text
-from diceexpr_plugins.roll.record import Discarded, Event, Value, throws_in
+from diceexpr_plugins.roll.record import Discarded, Event, Picked, Value, throws_in
 from diceexpr_plugins.roll.shares import Shares, label_totals
 
 _WIDTH = 1_799
@@ -65,7 +65,7 @@ def _workings(expr: dx.Expr, events: Sequence[Event], width: int) -> str:
     """Write the expression with its dice, showing fewer and fewer of each until it fits."""
     by_node: defaultdict[int, list[Shown]] = defaultdict(list)
     for event in events:
-        if not isinstance(event, Discarded):
+        if not isinstance(event, Discarded | Picked):
             by_node[id(event.node)].append(event)
     slots: list[_Slot] = []
     template = str(_with_slots(expr, by_node, slots))
@@ -91,7 +91,7 @@ def _attempts(width: int) -> Iterator[tuple[int, int]]:
 def _with_slots(node: dx.Expr, events: Mapping[int, list[Shown]], slots: list[_Slot]) -> dx.Expr:
     """Put a numbered label wherever text goes, so that the core's printer lays out the rest."""
     own = events.get(id(node), ())
-    if isinstance(node, dx.Expansion):
+    if isinstance(node, dx.Expansion | dx.Aim):
         slots.append(_Slot(own, call=node.call))
         return dx.Label(dx.Word(""), f"={len(slots) - 1}")
     rebuilt = node.with_children([_with_slots(child, events, slots) for child in node.children])

@@ -14,6 +14,7 @@ from diceexpr_plugins.roll.record import (
     Face,
     Looped,
     Member,
+    Picked,
     Throw,
     Value,
 )
@@ -72,14 +73,26 @@ def _leading_to(events: Sequence[Event], result: str, room: int, width: int) -> 
     """Write `1d20 (12), 2d6 (3, 4) -> 11`: dice that the expression has no one place for."""
     shown = [event for event in events if not isinstance(event, Discarded) and _has_dice(event)]
     inner = room * 3 // 4  # What is nested gets less, so that the cost stays small.
-    items = (f"{_heading(each)} ({shown_text([each], inner, width)})" for each in shown)
+    items = (
+        _pick_text(each, width)
+        if isinstance(each, Picked)
+        else f"{_heading(each)} ({shown_text([each], inner, width)})"
+        for each in shown
+    )
     return f"{listed(items, len(shown), room)} -> {result}" if shown else result
+
+
+def _pick_text(event: Picked, width: int) -> str:
+    """Write `chose 1d6`, `chose bet = 3` or `chose kept = {6, 6}`."""
+    pick, name = event.pick, event.node.wording.name
+    text = abridged(pick, width) if isinstance(event.node, dx.Choose) else value_text(pick, width)
+    return f"chose {abridged(name, width)} = {text}" if name else f"chose {text}"
 
 
 def _has_dice(event: Event) -> bool:
     if isinstance(event, Called):
         return any(map(_has_dice, event.events))
-    return isinstance(event, Looped) or (isinstance(event, Throw) and bool(event.values))
+    return isinstance(event, Looped | Picked) or (isinstance(event, Throw) and bool(event.values))
 
 
 def _heading(event: Shown) -> str:

@@ -80,9 +80,9 @@ class Throw:
 
 @dataclass(slots=True)
 class Called:
-    """One call of a definition."""
+    """One call of a definition, or a whole game."""
 
-    node: dx.Expansion = field(compare=False)
+    node: dx.Expansion | dx.Aim = field(compare=False)
     events: list["Event"]
     values: Sequence[Value]
 
@@ -113,7 +113,16 @@ class Discarded:
     events: list["Event"]
 
 
-Event = Throw | Called | Looped | Discarded
+@dataclass(slots=True)
+class Picked:
+    """One choice, as best play made it."""
+
+    node: dx.Choice = field(compare=False)
+    pick: Value
+    """An option as it was written, a number, or a tuple of dice."""
+
+
+Event = Throw | Called | Looped | Discarded | Picked
 
 
 def throws_in(events: Sequence[Event], discarded: bool = False) -> Iterator[tuple[Throw, bool]]:
@@ -125,5 +134,5 @@ def throws_in(events: Sequence[Event], discarded: bool = False) -> Iterator[tupl
             for step in event.steps:
                 yield from throws_in(step.events, discarded)
             yield from throws_in(event.last_test, discarded)
-        else:
+        elif not isinstance(event, Picked):
             yield from throws_in(event.events, discarded or isinstance(event, Discarded))
