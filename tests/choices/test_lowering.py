@@ -74,7 +74,7 @@ def test_random_games_keep_their_odds_in_the_plain_form():
         ("largest_set(repeat(3, choose(1d3, 1d2))) == 3", "1/4"),
         ("largest_set({1d6, choose_number(1, 6), 1d6}) == 3", "1/6"),
         (
-            "(loop n = 0 for face, c over 2d3 next n = n+c*(choose_number(1, 3) == face) in n) == 2",
+            "loop n = 0 for f, c over 2d3 next n = n+c*(choose(1, 2, 3) == f) in n == 2",
             "1",
         ),
         ("(loop t = 1d2 times 3 until choose(0, 1) next t = t+1 in t) == 3", "1"),
