@@ -61,6 +61,7 @@ class Request:
     def _program(self, dialect: str | None, file: str | None) -> Program:
         program = self.engine._program(dialect, self._transformer, self.open_file, file)
         program.definitions, program.sweeps = self._declared.definitions, self._declared.sweeps
+        program.parameters = (*self.fixed, *self.sweeps)
         return program
 
     def afford(self, units: int, fault: str) -> None:
@@ -81,8 +82,6 @@ class Request:
         if lasting:
             self._declared = program
         is_whole = any(output._dialect for output in outputs)
-        if self._dialect == "auto" and given.file is None and not is_whole:
-            outputs = self._without_stray_names(given, outputs)
         idle = _unused(program.sweeps, outputs)
         if self.only and outputs:
             outputs = _titled(outputs, self.only)
@@ -99,21 +98,6 @@ class Request:
             questions[-1] = questions[-1]._replace(notes=list(map(unused_note, idle)))
         self.unused = _unused(self.unused, outputs)
         return with_columns(questions)
-
-    def _without_stray_names(self, given: Input, outputs: list[Output]) -> list[Output]:
-        """Return a line as a rulebook means it, if we would read in it a name with no value.
-
-        `1d12+6/x3` divides by x3 where that is a parameter, which no dialect can know.
-        """
-
-        def has_stray_name(output: Output) -> bool:
-            given = {*self.fixed, *self.sweeps, *output._sweeps}
-            return bool(output.expression and output.expression.parameters - given)
-
-        if not any(map(has_stray_name, outputs)):
-            return outputs
-        others = _outputs(self._program("rulebook", None), given)
-        return outputs if any(each.error or has_stray_name(each) for each in others) else others
 
     def _in_program(self, output: Output) -> Question:
         """In a program, a parameter reaches only the outputs that use it."""

@@ -25,8 +25,8 @@ from diceexpr._results.distribution import Distribution
 from diceexpr._results.moments import Moments
 from diceexpr._results.outcomes import Outcomes
 from diceexpr._results.roll import Roll
-from diceexpr._syntax.linking import Definitions, linked
-from diceexpr._syntax.statements import Program
+from diceexpr._syntax.linking import linked
+from diceexpr._syntax.statements import Context, Program
 from diceexpr._tree import Expr
 
 _TABULATORS = ("distribution", "estimate")
@@ -60,7 +60,7 @@ class Engine:
         self._dialect = NATIVE  # Another, for the engine that a transformer's reader is handed.
         self._serves_dialect = False  # If so, a text is one roll, with no title or statements.
         # They are the owner's own text, so the limits for strangers do not apply.
-        self._definitions = Libraries(self._registry, Limits()).definitions_in(definitions)
+        self._context = Context(Libraries(self._registry, Limits()).definitions_in(definitions))
 
     @property
     def limits(self) -> Limits:
@@ -70,6 +70,16 @@ class Engine:
     def budget(self) -> Budget:
         """The budget of the call in progress, for a plugin to charge its own work to."""
         return self._budget or Budget(self._limits)
+
+    @property
+    def title(self) -> str | None:
+        """For a dialect: the title of the roll that it is reading, as in `Stealth: +4`."""
+        return self._context.title
+
+    @property
+    def names(self) -> frozenset[str]:
+        """For a dialect: the parameters that will have a value, and the definitions in force."""
+        return frozenset((*self._context.parameters, *self._context.definitions))
 
     @property
     def plugins(self) -> Sequence[Plugin]:
@@ -198,7 +208,9 @@ class Engine:
         file: str | None = None,
     ) -> Program:
         """Return a program that has this engine's definitions, and reads outputs for a dialect."""
-        return self._reading(dialect, transformer).program(self._definitions, open_file, file)
+        return self._reading(dialect, transformer).program(
+            self._context.definitions, open_file, file
+        )
 
     def _reading(self, dialect: str | None, transformer: str | None) -> ProgramReader:
         entry = self._registry.find("transformer", transformer) if transformer else None
@@ -207,8 +219,8 @@ class Engine:
             self._registry, self._prepared, self._limits, dialect, entry, self._for_reader
         )
 
-    def _for_reader(self, dialect: str, definitions: Definitions, is_dialect: bool) -> Self:
-        engine = self._copy(_dialect=dialect, _definitions=definitions, _serves_dialect=is_dialect)
+    def _for_reader(self, dialect: str, context: Context, is_dialect: bool) -> Self:
+        engine = self._copy(_dialect=dialect, _context=context, _serves_dialect=is_dialect)
         return engine._for_call()
 
     def _read(
@@ -216,18 +228,18 @@ class Engine:
     ) -> Expr:
         if isinstance(expr, str):
             if self._serves_dialect and not transformer:
-                return self._reading(dialect, None).roll(expr, self._definitions)
+                return self._reading(dialect, None).roll(expr, self._context)
             if transformer or self._budget:  # A reader may be a plugin's, and charge the call.
                 return only_expression(self._program(dialect, transformer), expr)
         elif not isinstance(expr, Expr):
             raise DiceValueError(f"Expected an expression, but found {type(expr).__name__}.")
-        elif self._budget or not self._definitions:
+        elif self._budget or not self._context.definitions:
             return expr  # A plugin's tree is lowered, so its calls are of functions.
         return self._prepared.read(expr, dialect, self._linked_tree)
 
     def _linked_tree(self, expr: Expr | str, dialect: str | None) -> Expr:
         if isinstance(expr, Expr):
-            return linked(expr, self._definitions)
+            return linked(expr, self._context.definitions)
         return only_expression(self._program(dialect), expr)
 
     def _dialect_among(self, entry: Entry, options: dict[str, Any]) -> str | None:

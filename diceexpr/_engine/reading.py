@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,12 +11,13 @@ from diceexpr._engine.guard import Entry, blame, guarded
 from diceexpr._engine.libraries import FileOpener, Libraries
 from diceexpr._engine.prepared import Prepared
 from diceexpr._engine.registry import Registry
+from diceexpr._engine.rewrites import vet_rewrites
 from diceexpr._engine.texts import dialect_of, outputs_of
-from diceexpr._errors import DiceSyntaxError
+from diceexpr._errors import DiceError, DiceSyntaxError
 from diceexpr._limits import Limits, exceeded
 from diceexpr._syntax.linking import Definitions, linked
 from diceexpr._syntax.outputs import Output
-from diceexpr._syntax.statements import Program
+from diceexpr._syntax.statements import Context, Program
 from diceexpr._tree import Expr
 from diceexpr._tree.traversal import check_depth
 
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
     from diceexpr._engine.engine import Engine
 
 NATIVE, AUTO = "native", "auto"
+_WORK_FOR_A_REWRITE = 20_000
+_STATEMENT = r'(?:\[[^\[\]]*+\]|"[^"]*+"|#.*+|[^;])++'
 
 
 class ProgramReader(NamedTuple):
@@ -33,14 +37,14 @@ class ProgramReader(NamedTuple):
     limits: Limits
     dialect: str
     transformer: Entry | None
-    engine_for: Callable[[str, Definitions, bool], Engine]
+    engine_for: Callable[[str, Context, bool], Engine]
     """Returns a reader's engine, given the dialect to parse in and if it is a dialect's."""
 
     def program(
         self, definitions: Definitions, open_file: FileOpener | None, file: str | None
     ) -> Program:
         program = Libraries(self.registry, self.limits, open_file, file).program()
-        program.read, program.definitions = self._output, definitions
+        program.read, program.definitions = self._vetted, definitions
         program.read_whole = partial(self._whole_text, program)
         if self.transformer and self.transformer.item.reader:
             program.colon_may_be_data = True
@@ -58,24 +62,38 @@ class ProgramReader(NamedTuple):
             entry = dialect_of(text[: self.limits.document], file, dialects.values(), is_native)
         if not (entry and entry.item.whole_text):
             return None
-        engine = self.engine_for(NATIVE, program.definitions, True)
+        engine = self.engine_for(NATIVE, Context(program.definitions), True)
         return outputs_of(entry, text, file, self.limits, engine)
 
-    def roll(self, text: str, definitions: Definitions) -> Expr:
+    def roll(self, text: str, context: Context) -> Expr:
         """Return the tree of one bare expression, which can have no title and no statements."""
         if len(text) > self.limits.length:
             raise exceeded(self.limits, "length")
-        tree = self._output(text, definitions)
-        return linked(tree, definitions) if definitions else tree
+        tree = self._output(text, context)
+        return linked(tree, context.definitions) if context.definitions else tree
 
-    def _output(self, text: str, definitions: Definitions) -> Expr:
+    def _vetted(self, text: str, context: Context) -> Expr:
+        try:
+            return self._output(text, context)
+        except DiceError as error:
+            if error.rewrites:
+                vet_rewrites(error, partial(self._attempt, context))
+            raise
+
+    def _attempt(self, context: Context, text: str) -> None:
+        """Raise the refusal of a rewrite, if a short trial finds one."""
+        for part in re.findall(_STATEMENT, text):
+            trial = self.engine_for(NATIVE, context, False).limited(work=_WORK_FOR_A_REWRITE)
+            trial.evaluate(self.roll(part, context), "moments")
+
+    def _output(self, text: str, context: Context) -> Expr:
         if self.transformer and (reader := self.transformer.item.reader):
-            engine = self.engine_for(self.dialect, definitions, False)
+            engine = self.engine_for(self.dialect, context, False)
             return _tree_from(self.transformer, reader, text, engine)
         if self.dialect == NATIVE:
             return self.prepared.parsed(text, self.limits)
         found = self.registry.find("dialect", self.dialect)
-        engine = self.engine_for(NATIVE, definitions, True)
+        engine = self.engine_for(NATIVE, context, True)
         return _tree_from(found, found.item.function, text, engine)
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import islice
 
 from diceexpr import _tree as n
-from diceexpr._syntax.pools import unlabelled
 from diceexpr._syntax.source import Source, dialect
 from diceexpr._text import abridged
 from diceexpr._tree.computed import rolls_dice
@@ -21,16 +20,6 @@ def note_meanings(source: Source, root: n.Expr) -> None:
         if re.search("/ ?(?:1[1-9][-−–]20|x[2-6])", source.text):
             note += f" For a critical range or multiplier, use {dialect('rulebook')}."
         source.note(note)
-    if ends := next(_ranges(root), None):
-        low, high = ends
-        source.note(
-            f"{low}-{high} is read as a subtraction. For a range, {low}..{high} is one fair die, "
-            "and the transformer range-fit finds dice."
-        )
-    if isinstance(root, n.Logic) and all(map(_is_plain_roll, root.operands)):
-        source.note(
-            f"'{root.operator}' joins tests, and gives 1 or 0. It neither chooses nor adds."
-        )
     if name := next(_repeated_names(root), None):
         source.note(
             f"{name} is one roll, so repeat gives the same result each time. To roll afresh, "
@@ -48,22 +37,6 @@ def _loop_slips(loop: n.Loop, root: n.Expr) -> Iterator[str]:
     for name in (node.name for node in outside if isinstance(node, n.Name)):
         if name in passing and name in root.parameters:
             yield f"{abridged(name)} lasts for one step. To keep it, start it after 'loop'."
-
-
-def _is_plain_roll(node: n.Expr) -> bool:
-    first = unlabelled(node.terms[0] if isinstance(node, n.Sum) else node)
-    return isinstance(first, n.Dice) and first.die.lowest > 0
-
-
-def _ranges(root: n.Expr) -> Iterator[tuple[str, str]]:
-    """Yield the ends of each sum that is only a whole number less a greater one."""
-    for node in root.walk():
-        if isinstance(node, n.Sum) and len(node.terms) == 2:
-            match node.terms:
-                case n.Number(int(low)), n.Negate(subtracted):
-                    high = unlabelled(subtracted)
-                    if isinstance(high, n.Number) and type(high.value) is int and low < high.value:
-                        yield abridged(str(node.terms[0])), abridged(str(high))
 
 
 def _repeated_names(root: n.Expr) -> Iterator[str]:

@@ -44,8 +44,21 @@ _CHANGES = {
         "Give the number, or a name for it, as in 1d8+wis."
     ),
     r"^and|n?or|n?either|if|then|else|unless|when(?:ever)?|whichever|otherwise|instead|except|but"
-    r"|not?|none|without|negat(?:e[sd]?|ing)|until|given|let|immun\w*": (
+    r"|not|no(?!\.)|none|without|negat(?:e[sd]?|ing)|until|given|let|immun\w*": (
         "To choose, write if 1d20 >= 15 then 2d6 else 0."
+    ),
+    r"unique|distinct|different|duplicates?|match(?:es|ing)?|sets?|straights?|runs? of": (
+        "To ask about alike dice, write largest_set(5d6); for no repeats, draw(3, 1d8)."
+    ),
+    r"sqrt|root|log|ln|exp|pow(?:er of)?|mean|sum of|product|difference|digits?|invert\w*|revers\w*"
+    r"|flip\w*|swap\w*|negative(?! energy| levels?)|percent": "Write it as arithmetic.",
+    # The same in German, French, Spanish, Portuguese and Italian.
+    r"^(?:mit|ohne|avec|sans|co[mn]|s[ei]n|sem|senza|with)|(?:vor|nach)teil|(?:dés)?avantage"
+    r"|(?:des)?(?:ventaja|vantagem)|s?vantaggio|pro|je|par|por|cada|chaque|ogni|oder|ou|oppure"
+    r"|halb\w*|hälfte|moitié|mitad|metade|metà|(?:ver)?doppelt?|doble|dobro|doppio|mal|fois|veces"
+    r"|vezes|volte|gegen|contre|contra|contro|moins|menos|meno|más|mais|più|explo[st]\w*|esplo\w*"
+    r"|(?:höch|niedrig|be)ste\w*|meilleur\w*|mejor\w*|melhor\w*|miglior\w*|wiederhol\w*|relanc\w*": (
+        "Say it in the notation, or put the words in a label, as in 2d6[fire]."
     ),
     r"zero|ones?|once|twos?|threes?|fours?|fives?|six(?:es)?|sevens?|eights?|nines?|tens?|eleven"
     r"|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from diceexpr._errors import DiceError, DiceSyntaxError, DiceValueError, Origin
 from diceexpr._limits import Limits, exceeded
@@ -43,13 +44,22 @@ def is_plain(text: str) -> bool:
     return not any(found["sign"] for found in _SIGNS_OF_STATEMENTS.finditer(text))
 
 
+class Context(NamedTuple):
+    """What is known around one output as it is read."""
+
+    definitions: Definitions
+    title: str | None = None
+    parameters: Collection[str] = ()
+    """The names that will be given a value."""
+
+
 class Program:
     """A program being read. Its definitions and sweeps last from one text to the next."""
 
     def __init__(
         self,
         limits: Limits,
-        read: Callable[[str, Definitions], Expr],
+        read: Callable[[str, Context], Expr],
         load: Callable[[str, bool], Definitions],
         reserved: Sequence[str],
         functions: Collection[str],
@@ -63,6 +73,8 @@ class Program:
         """Returns the definitions of a pack, or with True those of a file."""
         self.definitions: Definitions = {}
         self.sweeps: dict[str, Sequence[Exact]] = {}
+        self.parameters: Collection[str] = ()
+        """The names that are given a value from outside the program."""
         self.colon_may_be_data = False
         """Whether `read` may take a whole `name: ...`, so that it is tried if a title fails."""
         self.has_statements = True
@@ -155,24 +167,25 @@ class Program:
         is_rows = self.colon_may_be_data and re.match(f"{_CHANCE_FIRST}[^:]*+:", statement)
         may_have_title = ":" in statement and self.has_statements and not is_rows
         found = may_have_title and re.match(_TITLE, statement)
-        title = printable((found["plain"] or found["quoted"]).strip()) if found else None
+        title = _title(found) if found else None
         start = _after_gap(statement, found.end()) if found else 0
         try:
             try:
-                tree = self._tree(statement, start, origin)
+                tree = self._tree(statement, start, origin, title)
             except DiceError:
                 if not (found and self.colon_may_be_data and re.match(_DATUM, statement[start:])):
                     raise
-                title, tree = None, self._tree(statement, 0, origin)
+                title, tree = None, self._tree(statement, 0, origin, None)
         except DiceError as error:
             return Output(statement, line, title=title, error=error)
         used = tree.parameters if self.sweeps else ()
         sweeps = {name: values for name, values in self.sweeps.items() if name in used}
         return Output(statement, line, tree, title=title, _sweeps=sweeps)
 
-    def _tree(self, statement: str, start: int, origin: Origin) -> Expr:
+    def _tree(self, statement: str, start: int, origin: Origin, title: str | None) -> Expr:
+        context = Context(self.definitions, title, (*self.parameters, *self.sweeps))
         inner = origin._replace(offset=origin.offset + start)
-        tree = _within(inner, statement[start:], lambda part: self.read(part, self.definitions))
+        tree = _within(inner, statement[start:], lambda part: self.read(part, context))
         if self.definitions:
             tree = linked(tree, self.definitions)
         elif not re.search(_WORD_OR_LOOKUP, statement):
@@ -182,6 +195,12 @@ class Program:
         check_spelling(tree, self.definitions, self.functions)
         notes = (*tree.notes, *slips(tree, self.definitions.keys() - self.sweeps.keys()))
         return replace(tree, notes=tuple(dict.fromkeys(notes))) if notes != tree.notes else tree
+
+
+def _title(found: re.Match[str]) -> str:
+    """Return a title without the Markdown around it, as in `**Hit:** 2d6`."""
+    plain = found["plain"] and (found["plain"].strip().strip("*_`") or found["plain"])
+    return printable((plain or found["quoted"]).strip())
 
 
 def _after_gap(text: str, start: int) -> int:

@@ -1,6 +1,7 @@
 """Readers of rulebooks, chats and other tools' notations."""
 
 import diceexpr as dx
+from diceexpr_plugins.dialects.plain import is_plain
 
 
 def native(text: str, engine: dx.Engine) -> dx.Expr:
@@ -9,37 +10,19 @@ def native(text: str, engine: dx.Engine) -> dx.Expr:
 
 
 def auto(text: str, engine: dx.Engine) -> dx.Expr:
-    """Our own notation, or else what books and chats print."""
-    is_choice = False
-    try:
-        tree = engine.parse(text)
-        if not (is_choice := _is_choice(tree)):
-            return tree
-    except dx.DiceSyntaxError:
-        pass
-    from diceexpr_plugins.dialects.fallback import read
+    """Our own notation, and what books and chats print. Where they differ, it asks."""
+    if is_plain(text):
+        return engine.parse(text)
+    from diceexpr_plugins.dialects.readings import read
 
-    return read(text, engine, is_choice=is_choice)
-
-
-def _is_choice(tree: dx.Expr) -> bool:
-    """Say whether this is a book's `2d6 or 1d12`, which as a test would always be 1."""
-    if not isinstance(tree, dx.Logic) or tree.operator != "or":
-        return False
-    return isinstance(tree.operands[0], dx.Dice | dx.Sum) and all(
-        isinstance(node, dx.Sum)
-        or (isinstance(node, dx.Number) and node.value > 0)
-        or (isinstance(node, dx.Dice) and node.die.lowest > 0 and not node.modifiers)
-        for operand in tree.operands
-        for node in operand.walk()
-    )
+    return read(text, engine, is_printed=False)
 
 
 def rulebook(text: str, engine: dx.Engine) -> dx.Expr:
     """What books and chats print: stat blocks, words after dice, chat commands."""
-    from diceexpr_plugins.dialects.phrases import read
+    from diceexpr_plugins.dialects.readings import read
 
-    return read(text, engine)
+    return read(text, engine, is_printed=True)
 
 
 def roll20(text: str, engine: dx.Engine) -> dx.Expr:

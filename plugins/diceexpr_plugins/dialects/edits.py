@@ -1,20 +1,27 @@
-"""Turning a text into our own notation by small edits, so that carets can find their way back."""
+"""Respelling a text by small edits, so that carets can find their way back."""
 
 from bisect import bisect_right
+from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 
 import diceexpr as dx
 from diceexpr_plugins.dialects.pasted import Pasted
+
+Change = tuple[int, int, str]
+"""A span of a text, and what to put there."""
 
 _UNITS_PER_CHARACTER = 20
 
 
 class Edits:
-    """Replacements of parts of a pasted text, which do not overlap."""
+    """Replacements of parts of a pasted text, which do not overlap. Make all, and then read."""
 
-    def __init__(self, pasted: Pasted) -> None:
+    def __init__(self, pasted: Pasted, changes: Iterable[Change]) -> None:
         self._pasted = pasted
-        self._edits = [(0, pasted.start, ""), (pasted.end, len(pasted.text), "")]
+        self._edits = list(changes)
+        # For each piece: where it starts in the new text and in the old, and if it is a copy.
+        self._landmarks: list[tuple[int, int, bool]] = []
 
     def replace(self, start: int, end: int, text: str = "") -> None:
         self._edits.append((start, end, text))
@@ -22,36 +29,39 @@ class Edits:
     def insert(self, offset: int, text: str) -> None:
         self.replace(offset, offset, text)
 
-    def tree(self) -> dx.Expr:
-        """Return the tree of the edited text. Its carets, or its refusal's, are in the user's."""
-        pasted, pieces, done = self._pasted, [], 0
-        # For each piece: where it starts in the new text and in the old, and if it is a copy.
-        landmarks: list[tuple[int, int, bool]] = []
-        length = 0
-        for start, end, text in sorted(self._edits, key=lambda edit: edit[:2]):
-            for piece, origin, is_copy in ((pasted.text[done:start], done, 1), (text, start, 0)):
+    @cached_property
+    def text(self) -> str:
+        old, pieces, done, length = self._pasted.text, [], 0, 0
+        for start, end, new in [*sorted(self._edits, key=lambda e: e[:2]), (len(old), 0, "")]:
+            for piece, origin, is_copy in ((old[done:start], done, True), (new, start, False)):
                 if piece:
-                    landmarks.append((length, origin, bool(is_copy)))
+                    self._landmarks.append((length, origin, is_copy))
                     pieces.append(piece)
                     length += len(piece)
             done = max(done, end)
+        self._pasted.engine.budget.spend(_UNITS_PER_CHARACTER * length)
+        return "".join(pieces)
 
-        def offset(column: int | None) -> int:
-            if not landmarks or not column or column > length:
-                return pasted.end
-            new, old, is_copy = landmarks[bisect_right(landmarks, (column,)) - 1]
-            return old + (column - 1 - new if is_copy else 0)
-
-        pasted.engine.budget.spend(_UNITS_PER_CHARACTER * length)
+    def tree(self) -> dx.Expr:
+        """Return the tree of the edited text. Its carets, or its refusal's, are in the user's."""
         try:
-            tree = pasted.engine.parse("".join(pieces))
+            return self.placed(self._pasted.engine.parse(self.text))
         except dx.DiceError as error:
-            moved = pasted.moved(error, offset(error.column))
-            moved.rewrites = error.rewrites
-            raise moved from None
-        placed = tree.rewrite(lambda node: node.at(pasted.typed, offset(_column(node))))
+            raise self.moved(error) from None
+
+    def placed(self, tree: dx.Expr) -> dx.Expr:
+        typed = self._pasted.typed
+        placed = tree.rewrite(lambda node: node.at(typed, self._offset(dx.DiceError("", at=node))))
         return replace(placed, notes=tree.notes)
 
+    def moved(self, error: dx.DiceError) -> dx.DiceError:
+        moved = self._pasted.moved(error, self._offset(error))
+        moved.rewrites = error.rewrites
+        return moved
 
-def _column(node: dx.Expr) -> int | None:
-    return dx.DiceError("", at=node).column
+    def _offset(self, place: dx.DiceError) -> int:
+        column = place.column
+        if not column or column > len(self.text):
+            return self._pasted.end
+        new, old, is_copy = self._landmarks[bisect_right(self._landmarks, (column,)) - 1]
+        return old + (column - 1 - new if is_copy else 0)

@@ -7,13 +7,23 @@ from math import floor
 
 import diceexpr as dx
 from diceexpr.helpers import exact_text
-from diceexpr_plugins.dialects.pasted import Pasted, shown
+from diceexpr_plugins.dialects.edits import Change
+from diceexpr_plugins.dialects.pasted import DICE, Pasted, shown
 
 Found = re.Match[str]
-Change = tuple[int, int, str]
-"""A span of the text, and our own notation for it."""
 
-DICE = r"(?<![^\W\d])(?<![0-9])[0-9]*+[dw](?:[0-9]++|%|f\b)"
+_DISTANCE = r"(?:reach|range) [0-9]++(?:/[0-9]++)? ?(?:ft\b\.?|feet)"
+REACH = rf"{_DISTANCE}(?: or {_DISTANCE})?(?:, one (?:target|creature)\b)?"
+ADVANTAGE = (
+    r"(?:, ?)?(?P<open>\()?\b(?:(?:with|at|mit|avec|co[mn]) |w/ ?)?(?:(?P<dis>dis(?:adv(?:antage)?)?"
+    r"|nachteil|désavantage|desventaja|desvantagem|svantaggio)"
+    r"|adv(?:antage)?|vorteil|avantage|ventaja|vantagem|vantaggio)(?![(\w])(?(open)\))"
+)
+# What a hit does besides damage. Any other word after `plus` may stand for a number.
+_RIDERS = (
+    "grab|knockdown|push|pull|trip|attach|constrict|rend|swallow whole|poison|venom|disease|fever"
+    "|rot|curse|drain|paralysis|petrification|stun|slow|sleep|fear"
+)
 _SUM = rf"\s*+{DICE}(?:[-−–+×*x,\s0-9]|{DICE}|plus)*+"
 _NUMBER = r"(?<![\w.,])[0-9][0-9,]{0,12}+"
 _UNIT = r"(?:hp|hit points|damage)"
@@ -51,7 +61,6 @@ def _attack_bonus(pasted: Pasted, found: Found) -> Iterator[Change]:
 def _average(pasted: Pasted, found: Found) -> Iterator[Change]:
     """Leave out a printed average, and note one that is not the mean rounded down."""
     printed, roll = int(found["average"].replace(",", "")), found["roll"].strip()
-    _refuse_attack_and_damage(pasted, found)
     mean = None
     with suppress(dx.DiceError):
         mean = pasted.engine.limited(work=_WORK_FOR_AVERAGE).moments(roll).mean
@@ -66,25 +75,10 @@ def _average(pasted: Pasted, found: Found) -> Iterator[Change]:
     yield *found.span("printed"), ""
 
 
-def _refuse_attack_and_damage(pasted: Pasted, found: Found) -> None:
-    """Refuse `bite +7 (2d6)` and `1d20+7 (2d6)`, where the 7 is a bonus and no average."""
-    start, end = found.span("average")
-    if start < found.start("roll") and found.string[end] == " ":
-        bonus = re.compile(r"(?:[^\W\d]|[\s,])*+(?:(?<=d)20|1d20)? *+[-−–+] ?", re.I)
-        if bonus.fullmatch(found.string, 0, start):
-            attack = f"1d20{found.string[:start].rstrip()[-1]}{found['average']}"
-            raise _both(pasted, attack, found["roll"].strip(), found.start("roll"))
-
-
-def _both(pasted: Pasted, attack: str, damage: str, offset: int) -> dx.DiceError:
-    message = (
-        f"This has two rolls. Give {shown(attack)} for one, and {shown(damage)} for the other."
-    )
-    return pasted.error(dx.AmbiguousError, message, offset, attack, damage)
-
-
 def _critical(pasted: Pasted, found: Found) -> Iterator[Change]:
-    if re.search(DICE, found.string[max(found.start() - 100, 0) : found.start()], re.I):
+    is_name = found[0].lower().strip("/ ") in pasted.engine.names
+    before = found.string[max(found.start() - 100, 0) : found.start()]
+    if not is_name and re.search(DICE, before, re.I):
         what = "range" if re.search("[-−–]", found[0]) else "multiplier"
         pasted.note(
             f"{shown(found[0]).lstrip(', ')} is read as a critical {what}, and left out: "
@@ -128,52 +122,26 @@ def _advantage(pasted: Pasted, found: Found) -> Iterator[Change]:
     yield *found.span(), ""
 
 
-def _two_rolls(pasted: Pasted, found: Found) -> Iterator[Change]:
-    attack, damage = (pasted.text[slice(*found.span(part))].strip() for part in ("attack", "hit"))
-    raise _both(pasted, attack, damage, found.start("hit"))
+def _dropped_die(pasted: Pasted, found: Found) -> Iterator[Change]:
+    if found["end"].lower() not in pasted.engine.names:
+        modifier = f"d{found['end'].lower()}{found['amount'] or 1}"
+        pasted.note(f"'{shown(found['idiom'])}' is read as {modifier}.")
+        yield *found.span("idiom"), modifier
 
 
-def _faces(pasted: Pasted, found: Found) -> Iterator[Change]:
-    """Refuse `1-2 on 1d6` and `Recharge 5-6`, whose range is of faces that succeed."""
-    low, high, sides = int(found["low"]), int(found["high"]), int(found["sides"] or 6)
-    if (found["sides"] or found["recharge"]) and 1 <= low < high <= sides:
-        test = f"1d{sides} <= {high}" if low == 1 else f"1d{sides} >= {low}"
-        if low > 1 and high < sides:
-            test = f"let x = 1d{sides} in x >= {low} and x <= {high}"
-        message = f"{low}-{high} is a range of faces, and not a roll. For its chance, write {test}"
-        raise pasted.error(dx.DiceSyntaxError, message, found.start("low"), test)
-    yield from ()
-
-
-def _range(pasted: Pasted, found: Found) -> Iterator[Change]:
-    low, high = (found[end].replace(",", "") for end in ("low", "high"))
-    text = found.string
-    is_among_words = re.search(r"[^\W\d]", text) and (
-        found["unit"] or not re.search(DICE, text, re.I)
-    )
-    if int(low) < int(high) and is_among_words:
-        message = (
-            f"{shown(found[0])} is a range, and not a roll. The transformer range-fit finds dice "
-            f"for {low}-{high}, and {low}..{high} is one fair die over it."
-        )
-        offer = f"{pasted.typed[: found.start()]}({low}..{high}){pasted.typed[found.end() :]}"
-        raise pasted.error(dx.DiceSyntaxError, message, found.start(), offer)
-    yield from ()
+def _aside(pasted: Pasted, found: Found) -> Iterator[Change]:
+    pasted.note(f"'{shown(found[0]).strip(', .')}' is left out, with no effect on the roll.")
+    yield *found.span(), ""
 
 
 _ATTACK_BONUS = r"\s*+(?P<idiom>(?P<bonus>(?P<sign>[-−–+]) ?[0-9]++)\s++to[- ]hit\b)"
 _IDIOMS: tuple[tuple[str, Callable[[Pasted, Found], Iterator[Change]]], ...] = (
-    (r"(?s)^(?P<attack>.{0,80}?\bto hit\b).{0,200}?\bhit:\s*+(?P<hit>.*)", _two_rolls),
     (
         r"^\s*+(?P<idiom>(?:an? )?(?P<ways>[0-9]{1,9})(?:[- ]++(?:in|out of)[- ]++"
         r"(?P<sides>[0-9]{1,9})\b(?: chance)?| ?% chance))(?=[^-+*/0-9]*+$)",
         _chance,
     ),
-    (
-        r"(?:, ?)?(?P<open>\()?\b(?:(?:with|at) |w/ ?)?"
-        r"(?:(?P<dis>dis(?:adv(?:antage)?)?)|adv(?:antage)?)(?![(\w])(?(open)\))",
-        _advantage,
-    ),
+    (ADVANTAGE, _advantage),
     (rf"^{_ATTACK_BONUS}", _attack_bonus),
     (
         rf"\s?(?:/ ?{_THREAT}|, ?(?:crit(?:ical)? )?{_THREAT}|\((?:crit(?:ical)? )?{_THREAT}\))",
@@ -197,13 +165,12 @@ _IDIOMS: tuple[tuple[str, Callable[[Pasted, Found], Iterator[Change]]], ...] = (
         _selection,
     ),
     (
-        r"(?:(?P<recharge>\brecharge )|(?<![-−–+*×/\w]))(?P<low>[0-9]{1,3}+)[-−–]"
-        r"(?P<high>[0-9]{1,3}+)(?: (?:in |on (?:an? )?1?d)(?P<sides>[0-9]{1,3}+))?\b",
-        _faces,
+        rf"(?=[2-9]|1[0-9]){DICE}(?P<idiom> ?[-−–] ?(?P<amount>[0-9]?)(?P<end>[lh]))(?![\w(])",
+        _dropped_die,
     ),
+    (rf"(?:, ?| ){REACH}", _aside),
     (
-        rf"(?<![-−–+*×/] )(?<![-−–+*×/])(?P<low>{_NUMBER})(?: ?[-\u2010-\u2015−] ?| to )"
-        rf"(?P<high>[0-9][0-9,]{{0,12}}+)(?![dw][0-9]|[0-9])(?=(?P<unit> ++[^\W\d]{{2}})?)",
-        _range,
+        rf"(?:, ?| )(?:plus|and) (?:(?!plus )[a-z]++ ){{0,2}}(?:{_RIDERS})\b(?=[\s.]*+$| plus)",
+        _aside,
     ),
 )

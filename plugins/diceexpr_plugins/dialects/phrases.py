@@ -1,4 +1,4 @@
-"""`rulebook`: a roll among words. Idioms are translated, and the words left become labels."""
+"""A roll among words. Idioms are translated, and the words left become labels."""
 
 import re
 from collections.abc import Iterator
@@ -10,12 +10,9 @@ import diceexpr as dx
 from diceexpr.helpers import why_not_a_label
 from diceexpr_plugins.dialects import idioms
 from diceexpr_plugins.dialects.edits import Edits
-from diceexpr_plugins.dialects.pasted import SHEET_VALUE, Pasted, shown
+from diceexpr_plugins.dialects.pasted import DICE, HELD, SHEET_VALUE, Pasted, shown
 
-# In the text that is cut into tokens, these stand for a label or a word, and for an idiom.
-_HELD, _IDIOM = "\0", "\1"
-_HIDDEN = r'\[[^\[\]]*+\]|"[^"\n]*+"|(?<!\S)#.*+|#(?!d?[0-9]).*+'
-_PROGRAM = re.compile(r"\b(?:let|loop)\s++\w++\s*+=|^\s*+if\b|\bthen\b.{0,999}\belse\b|->|→", re.I)
+_IDIOM = "\1"  # It stands for an idiom in the text that is cut into tokens.
 _WORD = r"(?!(?:plus|minus|x|d)\b)[^\W\d_]++(?:['\u2019][^\W\d_]++)?(?![\w(])"
 _WORDS = rf"{_WORD}(?:(?:[.,;]?+ ++|[-/](?=[^\W\d_]{{2}})){_WORD})*+"
 _TOKENS = re.compile(
@@ -27,7 +24,7 @@ _TOKENS = re.compile(
     r"|(?P<stop>\.\s*+$)|(?P<other>\S)",
     re.I,
 )
-_ANY_DICE = re.compile(rf"{idioms.DICE}|[0-9)] ?d ?[0-9(]|d\{{|\.\.|{_IDIOM}", re.I)
+_ANY_DICE = re.compile(rf"{DICE}|[0-9)] ?d ?[0-9(]|d\{{|\.\.|{_IDIOM}", re.I)
 _THOUSANDS = re.compile(r"(?<![0-9,.])[1-9][0-9]{0,2}(?:,[0-9]{3})++(?![0-9])")
 _FILLER = re.compile(r"(?:an? ++)?(?:extra|additional|another)|an?", re.I)
 _ABILITY = re.compile(r"(?:str|dex|con|int|wis|cha)\b", re.I)
@@ -55,16 +52,13 @@ class _Part:
         self.start, self.operators, self.is_added = None, "", True
 
 
-def read(text: str, engine: dx.Engine) -> dx.Expr:
+def read(pasted: Pasted) -> dx.Expr:
     """Return the tree for what a book or a chat printed."""
-    pasted = Pasted(text, engine)
-    edits = Edits(pasted)
-    roll = " " * pasted.start + pasted.text[pasted.start : pasted.end]
-    # A comment is blanked, while a label or a word stays as part of an operand.
-    roll = re.sub(
-        _HIDDEN, lambda found: (" " if found[0][0] == "#" else _HELD) * len(found[0]), roll
+    edits, roll = (
+        Edits(pasted, [(0, pasted.start, ""), (pasted.end, len(pasted.text), "")]),
+        pasted.masked,
     )
-    if not _PROGRAM.search(roll):
+    if not pasted.is_program:
         masked = list(roll)
         for start, end, native in idioms.changes(pasted, roll):
             edits.replace(start, end, native)
@@ -133,7 +127,7 @@ class _Labeller:
             # Inside the brackets that a label adds, its commas would separate.
             start, end = (token.start + offset for offset in number.span())
             self._edits.replace(start, end, number[0].replace(",", ""))
-        if token.text.endswith(_HELD):
+        if token.text.endswith(HELD):
             part.restart()
         elif re.search(rf"x[0-9]|\.\.|{_IDIOM}", token.text, re.I):
             part.operators += "t"

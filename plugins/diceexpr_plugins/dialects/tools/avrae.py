@@ -33,6 +33,7 @@ class _Operated(NamedTuple):
 
 class Avrae(Reader):
     name = "Avrae"
+    commands = ("!",)
     times = r"\*|//?|%"
     is_javascript = False
     special_dice: ClassVar[Mapping[str, tuple[str, int]]] = {

@@ -29,6 +29,8 @@ class Reader(Pasted, ABC):
     """A recursive descent over one text."""
 
     name: ClassVar[str]
+    commands: ClassVar[tuple[str, ...]] = ("/", "[[")
+    """How its chat commands start."""
     times: ClassVar[str] = r"\*|/|%"
     """The operators that bind as multiplication does."""
     is_javascript: ClassVar[bool] = True
@@ -59,7 +61,7 @@ class Reader(Pasted, ABC):
         self.take(r"\s*")
         if self.position < self.end and not self.sees(self.comment):
             raise self.expected("an operator or the end")
-        if self.position < self.end and not self.sees("#"):
+        if self.position < self.end and not self.sees(r"(?<![0-9])#|#(?!d?[0-9])"):
             self.ignored = self.typed[self.position : self.end]
         return self.noted(self.finished(tree))
 

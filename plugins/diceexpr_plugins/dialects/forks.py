@@ -1,0 +1,334 @@
+"""Spellings that have more than one sense, and how to write each so that it has no other."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from enum import Enum, auto
+from typing import NamedTuple
+
+import diceexpr as dx
+from diceexpr_plugins.dialects.edits import Change
+from diceexpr_plugins.dialects.idioms import ADVANTAGE, REACH, Found
+from diceexpr_plugins.dialects.pasted import DICE, Pasted
+
+
+class Whose(Enum):
+    OURS = auto()
+    """What our own notation would make of it."""
+    BOOKS = auto()
+    """What it means wherever a book prints it."""
+    GUESS = auto()
+    """What may be meant. It is offered, and never taken."""
+
+
+class Sense(NamedTuple):
+    meaning: str
+    whose: Whose
+    changes: list[Change]
+
+
+class Fork(NamedTuple):
+    pattern: str
+    senses_of: Callable[[Pasted, Found], Iterator[Sense]]
+    is_in_programs: bool = False
+
+    def senses(self, pasted: Pasted) -> list[Sense]:
+        """Return the senses of the whole line, in which every match is taken the same way."""
+        senses: dict[tuple[int, str], Sense] = {}
+        if self.is_in_programs or not pasted.is_program:
+            for found in re.finditer(self.pattern, pasted.masked, re.I):
+                pasted.engine.budget.spend(len(found.string) // 20)
+                for nth, sense in enumerate(self.senses_of(pasted, found)):
+                    merged = senses.setdefault((nth, sense.meaning), sense._replace(changes=[]))
+                    merged.changes.extend(sense.changes)
+        return list(senses.values())
+
+
+OURS, BOOKS, GUESS = Whose
+_SIGN = "[-−–+]"
+_WHOLE = r"[0-9]{1,3}+(?:,[0-9]{3}){1,3}+(?![0-9])|[0-9]{1,12}+(?![0-9])"
+_WORDS = r"(?:[^\W\d]|[\s,.'])"
+_END = r"[\s.]*+$"
+_TERM = rf"(?:{DICE}(?:[kd][hl][0-9]*+|!)?|[0-9]++|\([0-9]++\.\.[0-9]++\))"
+_SUM = rf"{_TERM}(?: ?[-−–+*×] ?{_TERM})*+"
+_WORK_FOR_RANGE = 200_000
+
+
+def _around(span: tuple[int, int], before: str = "(", after: str = ")") -> list[Change]:
+    return [(span[0], span[0], before), (span[1], span[1], after)]
+
+
+def _only(found: Found, span: tuple[int, int], before: str = "") -> list[Change]:
+    """Return the changes that leave one part of a roll."""
+    start = len(found.string) - len(found.string.lstrip())
+    return [(start, span[0], before), (span[1], len(found.string), "")]
+
+
+def _has_dice(text: str) -> bool:
+    return bool(re.search(rf"{DICE}|d[({{]", text, re.I))
+
+
+def _is_titled(pasted: Pasted, pattern: str) -> bool:
+    return bool(re.search(rf"\b(?:{pattern})\W*+$", pasted.engine.title or "", re.I))
+
+
+def _item(pasted: Pasted, found: Found) -> Iterator[Sense]:
+    if _has_dice(found.string) and not pasted.engine.title:
+        yield Sense("an item in a list", BOOKS, [(*found.span("mark"), "")])
+        if re.match(rf"{DICE}|[0-9(]|\w++\(", found.string[found.end() :], re.I):
+            yield Sense("a negative roll", OURS, [(*found.span("mark"), "-")])
+
+
+def _attack_and_damage(_: Pasted, found: Found) -> Iterator[Sense]:
+    yield Sense("the attack", GUESS, _only(found, found.span("bonus"), "1d20"))
+    yield Sense("the damage", GUESS, _only(found, found.span("damage")))
+
+
+def _bonus(pasted: Pasted, found: Found) -> Iterator[Sense]:
+    start, end = found.span("bonus")
+    rolled = [(found.start("words"), start, "1d20")]
+    if found["words"] or _is_titled(pasted, "attack roll|to hit"):
+        yield Sense("a bonus to a d20", BOOKS, rolled)
+    elif pasted.engine.title:
+        yield Sense("a bonus to a d20", GUESS, rolled)
+        number = [(start, start + 1, "")] if found["bonus"][0] == "+" else _around((start, end))
+        yield Sense("the number alone", OURS, number)
+
+
+def _several_attacks(_: Pasted, found: Found) -> Iterator[Sense]:
+    for nth, bonus in enumerate(re.finditer(rf"{_SIGN}[0-9]++", found[0]), 1):
+        yield Sense(f"attack {nth}", GUESS, _only(found, bonus.span(), "1d20"))
+
+
+def _hit_dice(pasted: Pasted, found: Found) -> Iterator[Sense]:
+    if found["words"] or _is_titled(pasted, "hit dice|hd"):
+        dice = [(*found.span("words"), ""), (found.end("dice"), found.end("dice"), "d8")]
+        yield Sense("hit points on d8s", GUESS, dice)
+        if not found["words"]:
+            yield Sense("the number alone", OURS, _around((found.start("dice"), found.end())))
+
+
+def _faces(pasted: Pasted, found: Found) -> Iterator[Sense]:
+    """`1-2 on 1d6`, `Recharge 5-6`, `1-2 (1d6)`; or `2-12 (2d6)`, which says one thing twice."""
+    low, high, dice = int(found["low"]), int(found["high"]), found["dice"]
+    if dice:
+        with suppress(dx.DiceError):
+            moments = pasted.engine.limited(work=_WORK_FOR_RANGE).moments(dice)
+            if (moments.min, moments.max) == (low, high):
+                changes = [
+                    (found.start(), found.start("dice"), ""),
+                    (found.end("dice"), found.end(), ""),
+                ]
+                yield Sense("a range with its dice", BOOKS, changes)
+                return
+    die = re.fullmatch("1?d([0-9]{1,3})", dice or "", re.I)
+    is_recharge = found["recharge"] or _is_titled(pasted, "recharge")
+    sides = int(found["sides"] or (die[1] if die else 6 if is_recharge else 0))
+    if 1 <= low < high <= sides:
+        test = f"1d{sides} <= {high}" if low == 1 else f"1d{sides} >= {low}"
+        if low > 1 and high < sides:
+            test = f"let x = 1d{sides} in x >= {low} and x <= {high}"
+        yield Sense("the chance of those faces", GUESS, _only(found, (found.end(),) * 2, test))
+    if dice:
+        yield Sense("the roll in brackets", GUESS, _only(found, found.span("dice")))
+        yield Sense("the range", GUESS, _only(found, (found.start("low"), found.end("high"))))
+
+
+def _range(pasted: Pasted, found: Found) -> Iterator[Sense]:
+    low, high = (int(found[end].replace(",", "")) for end in ("low", "high"))
+    high = 100 if found["high"] == "00" else high
+    text, dash, has_unit = found.string, found["dash"], found["unit"] is not None
+    has_words = has_unit or re.match(rf"\s*+[^\W\d]{_WORDS}*+\(?$", text[: found.start()])
+    is_printed = has_words or pasted.engine.title
+    is_alone = re.match(rf"\)?(?:{_END}| ?[/x×,(]| or )", text[found.end() :], re.I)
+    if low >= high or not (is_printed or (is_alone and dash != " - ")):
+        return
+    if not has_unit and (_has_dice(text) or re.search(r"\w\(", text)):
+        return
+    is_whole = text.strip() == found[0]
+    with suppress(dx.DiceError):
+        trial = pasted.engine.limited(work=_WORK_FOR_RANGE)
+        dice = next(trial.transform(f"{low}..{high}", "range-fit")).expr
+        is_term = isinstance(dice, dx.Dice) or not re.search("[x×*]", text[found.end() :][:3])
+        spelt = str(dice) if is_term else f"({dice})"
+        yield Sense("the dice that range-fit finds", GUESS, [(*found.span(), spelt)])
+    die = f"{low}..{high}" if is_whole else f"({low}..{high})"
+    yield Sense("one fair die", GUESS, [(*found.span(), die)])
+    if "to" not in dash:
+        difference = f"{low}+(-{high})" if is_printed else f"{low} - {high}"
+        yield Sense("a subtraction", OURS, [(*found.span(), difference)])
+
+
+def _choice(_: Pasted, found: Found) -> Iterator[Sense]:
+    joints = list(re.finditer(r" (?:or|and|vs\.?|versus) ", found.string, re.I))
+    starts, ends = (
+        [found.start("rolls"), *(j.end() for j in joints)],
+        [*(j.start() for j in joints), found.end("rolls")],
+    )
+    words = {joint[0].strip().lower()[0] for joint in joints}
+    if not _has_dice(found[0]):
+        return
+    if words == {"v"}:
+        if _has_dice(found.string[starts[-1] :]):
+            yield Sense("the rolls side by side", GUESS, [(*j.span(), "; ") for j in joints])
+        yield Sense("the chance to meet or beat it", GUESS, [(*j.span(), " >= ") for j in joints])
+        return
+    if words == {"a"}:
+        yield Sense("their sum", GUESS, [(*joint.span(), " + ") for joint in joints])
+    for span in zip(starts, ends, strict=True):
+        yield Sense("that roll alone", GUESS, _only(found, span))
+    yield Sense("a test that gives 1 or 0", OURS, [(end, end, " != 0") for end in ends])
+
+
+def _slashes(pasted: Pasted, found: Found) -> Iterator[Sense]:
+    parts = list(re.compile(_SUM, re.I).finditer(found.string, *found.span("rolls")))
+    is_division = len(parts) == 2 and all(re.fullmatch(_TERM, part[0], re.I) for part in parts)
+    if is_division and not pasted.engine.title and found.string.strip() == found["rolls"]:
+        return
+    divisors = [re.compile(_TERM, re.I).match(found.string, part.start()) for part in parts[1:]]
+    if any(divisor and not divisor[0].isdigit() for divisor in divisors):
+        slashes = (slash.span() for slash in re.finditer("/", found.string))
+        yield Sense("all the attacks added", GUESS, [(*span, "+") for span in slashes])
+        for part in parts:
+            yield Sense("that roll alone", GUESS, _only(found, part.span()))
+        yield Sense("a division", OURS, [c for d in divisors if d for c in _around(d.span())])
+
+
+def _repeats(pasted: Pasted, found: Found) -> Iterator[Sense]:
+    start, end = found.end(), len(found.string.rstrip(" ."))
+    is_times = found["mark"].strip().lower() in ("x", "×")
+    if not found["mark"].strip() and not (found["command"] or pasted.text[: pasted.start].strip()):
+        return
+    if _has_dice(found.string) or re.match(r"\w++\(", found.string[start:]):
+        head = (found.start("command"), start, f"repeat({found['times']}, ")
+        yield Sense("so many rolls added", GUESS, [head, (end, end, ")")])
+        if is_times:
+            yield Sense("a product", OURS, [(*found.span("mark"), "*")])
+        else:
+            yield Sense("one of them", GUESS, [(found.start("command"), start, "")])
+
+
+def _multiplier(_: Pasted, found: Found) -> Iterator[Sense]:
+    """`1d4+1 × 10`. A book multiplies all of a sum, and arithmetic only its last term."""
+    before = found.string[: found.start()]
+    outside = re.sub(r"\([^()]*+\)", lambda inner: "0" * len(inner[0]), before)
+    first = re.search(rf"{DICE}|[0-9]", outside, re.I)
+    if not (first and _has_dice(before)) or re.search(r"[*×/<>=({]|[0-9 ]x|, ?$|crit", outside):
+        return
+    signs = list(re.compile(rf" ?(?:{_SIGN}|\bplus\b) ?").finditer(outside, first.end()))
+    if not signs:
+        return
+    last = outside[signs[-1].end() :]
+    is_tight = " " not in found["times"]
+    has_words = re.search(r"[^\W\d]{2}", last + found["unit"])
+    if (is_tight and " " in signs[-1][0]) or (
+        "*" in found["times"] and (is_tight or not has_words)
+    ):
+        return
+    factor = (*found.span("factor"), found["factor"].replace(",", ""))
+    whose = BOOKS if last.strip().isdigit() and "(" not in before else GUESS
+    yield Sense("a multiple of the whole sum", whose, _around((first.start(), found.start())))
+    term = _around((signs[-1].end(), found.end("factor")))
+    yield Sense("a multiple of its last term", OURS, [factor, *term])
+
+
+def _best_of(_: Pasted, found: Found) -> Iterator[Sense]:
+    """Cairn's `claws (d6+d6)` rolls both, and keeps the higher."""
+    dice = found["dice"]
+    yield Sense(
+        "the highest die", GUESS, _only(found, (found.end(),) * 2, f"max({dice.replace('+', ',')})")
+    )
+    yield Sense("their sum", GUESS, _only(found, found.span("dice")))
+
+
+def _digits(_: Pasted, found: Found) -> Iterator[Sense]:
+    sides, count = found["sides"], found["count"] or "1"
+    places = "+".join(f"1d{sides[0]}*{10**nth}" for nth in range(len(sides) - 1, 0, -1))
+    digits = f"{places}+1d{sides[0]}"
+    if count != "1" or found.string[found.end() :][:1].isalpha():
+        digits = f"repeat({count}, {digits})"
+    elif found.string.strip() != found[0]:
+        digits = f"({digits})"
+    yield Sense("a die for each digit", BOOKS, [(*found.span(), digits)])
+    yield Sense("one large die", OURS, [(*found.span("sides"), f"{{1..{sides}}}")])
+
+
+def _highlight(_: Pasted, found: Found) -> Iterator[Sense]:
+    yield Sense("Roll20's highlight of a critical", GUESS, [(found.end("die"), found.end(), "")])
+    count = f"count({found['die']}, {found['test']})"
+    yield Sense("Foundry's count of successes", OURS, [(*found.span(), count)])
+
+
+def _idle_explosion(_: Pasted, found: Found) -> Iterator[Sense]:
+    """`d6!>=10` can never explode, so its test is of something else."""
+    sides, face = int(found["sides"]), int(found["face"])
+    if face + (found["operator"] == ">") > sides:
+        test = f"{found['operator']} {face}"
+        if face == sides:
+            yield Sense("Roll20's explosion", GUESS, [(found.end("dice"), found.end(), "")])
+        yield Sense("a test of the total", GUESS, [(found.end("dice"), found.end(), f" {test}")])
+        if "!!" in found["dice"]:
+            count = f"count({found['dice']}, {test.replace(' ', '')})"
+            yield Sense("a count of successes", GUESS, [(*found.span(), count)])
+
+
+# The forks of a whole line come first. Each sense goes on through the forks after its own.
+FORKS = (
+    Fork(r"^\s*+(?P<mark>[-–] ++)", _item),
+    Fork(
+        rf"(?s)^[^-−–+]{{0,80}}+(?P<bonus>{_SIGN} ?[0-9]++).{{0,200}}?\bhit:\s*+(?P<damage>.++)",
+        _attack_and_damage,
+    ),
+    Fork(
+        rf"^{_WORDS}*+(?:(?<=d)20|1d20)? *+(?P<bonus>{_SIGN} ?[0-9]++)(?: melee| ranged)? "
+        rf"\((?P<damage>{DICE}[^()]*+)\)",
+        _attack_and_damage,
+    ),
+    Fork(
+        rf"^\s*+\+[0-9]++(?:/{_SIGN}[0-9]++){{1,7}}+(?: to hit| melee| ranged)?{_END}",
+        _several_attacks,
+    ),
+    Fork(
+        rf"^\s*+(?P<words>{_WORDS}{{0,80}}attack roll:?\s*+|)(?P<bonus>{_SIGN} ?[0-9]++)"
+        rf"(?=(?: ?{_SIGN} ?[0-9]++)*+(?:{_END}|,? ?{REACH}| ?{ADVANTAGE}))",
+        _bonus,
+    ),
+    Fork(
+        rf"^\s*+(?P<words>(?:hd|hit dice) ++|)(?P<dice>[0-9]{{1,3}}+)(?: ?{_SIGN} ?[0-9]++)?(?={_END})",
+        _hit_dice,
+    ),
+    Fork(
+        r"(?:(?P<recharge>\brecharge )|(?<![-−–+*×/\w]))(?P<low>[0-9]{1,4}+)[-−–](?P<high>[0-9]{1,4}+)"
+        rf"(?: (?:in |on (?:an? )?1?d)(?P<sides>[0-9]{{1,3}}+)\b| ?\((?={DICE})(?P<dice>{_SUM})\))?",
+        _faces,
+    ),
+    Fork(
+        rf"(?<![-−–+*×] )(?<![-−–+*×\w.,])(?P<low>{_WHOLE})(?P<dash> ?[-\u2010-\u2015−] ?| to )"
+        rf"(?P<high>{_WHOLE})(?![dw][0-9]|\.[0-9])(?=(?P<unit> ++(?!plus|minus|and|or)[^\W\d]{{2}})?)",
+        _range,
+    ),
+    Fork(
+        rf"^\s*+(?P<rolls>{_SUM}(?:/{_SUM})*+(?: (?:or|and|vs\.?|versus) {_SUM}(?:/{_SUM})*+){{1,7}}+){_END}",
+        _choice,
+    ),
+    Fork(rf"^{_WORDS}*?(?P<rolls>{_SUM}(?: ?/ ?{_SUM}){{1,11}}+){_WORDS}*+$", _slashes),
+    Fork(
+        r"^\s*+(?P<command>[!/](?:rr|multiroll) ++|)(?P<times>[0-9]{1,4}+)"
+        rf"(?P<mark> ?[x×#] ?(?<![0-9] #)| (?={DICE}))(?=[0-9(]|{DICE}|\w++\(|(?<= )\w)",
+        _repeats,
+    ),
+    Fork(
+        rf"(?P<times> ?(?:(?<![^\W\d])x|[×*]) ?)(?P<factor>{_WHOLE})(?: \([0-9,]++\))?(?P<unit>{_WORDS}*+)$",
+        _multiplier,
+    ),
+    Fork(
+        rf"^\s*+[^\W\d]{_WORDS}*+(?<= )\((?P<dice>d[0-9]++(?: ?\+ ?d[0-9]++)++)\){_END}", _best_of
+    ),
+    Fork(r"(?<![\w)])(?P<count>[0-9]*+)[dw](?P<sides>6{2,4}|88)(?![0-9])", _digits, True),
+    Fork(r"(?<![\w)])(?P<die>1?d[0-9]++|2d20k[hl]1?)cs(?P<test>[<>=]*+[0-9]++)(?!\w)", _highlight),
+    Fork(
+        r"(?<![\w)])(?P<dice>[0-9]*+d(?P<sides>[0-9]{1,9}+)!!?p?)(?P<operator>>=?)"
+        r"(?P<face>[0-9]{1,9}+)(?!\w)",
+        _idle_explosion,
+    ),
+)
