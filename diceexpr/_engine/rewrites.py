@@ -12,7 +12,7 @@ _MOST_CHARACTERS = 50_000
 
 def vet_rewrites(error: DiceError, attempt: Callable[[str], object]) -> None:
     """Try each rewrite of a refusal. One that is refused gives way to its own rewrites."""
-    waiting, sound = list(error.rewrites), []
+    waiting, sound, dead = list(error.rewrites), [], []
     tried: set[str] = set()
     while waiting and len(sound) < _MOST_OFFERED and len(tried) < _MOST_TRIALS:
         if (text := waiting.pop(0)) in tried:
@@ -27,16 +27,22 @@ def vet_rewrites(error: DiceError, attempt: Callable[[str], object]) -> None:
         except DiceError as refusal:
             if not refusal.name:
                 waiting[:0] = refusal.rewrites
+                dead += [] if refusal.rewrites else [text]
                 continue
         sound.append(text)
     if not sound and not waiting:
-        error.message = _without_offers(error.message, error.rewrites)
-        error.args = (error.message,)
-    error.rewrites = tuple(sound)
+        dead = list(error.rewrites)
+    error.message = _without_offers(error.message, dead, sound)
+    error.args, error.rewrites = (error.message,), tuple(sound)
 
 
-def _without_offers(message: str, rewrites: tuple[str, ...]) -> str:
-    """Cut a message before the first sentence that offers a rewrite. Its opening one stays."""
-    starts = [found.end() for found in re.finditer(r"\. (?=[A-Z])", message)]
-    offers = [at for text in rewrites if starts and (at := message.find(text, starts[0])) >= 0]
-    return message[: max(s for s in starts if s <= min(offers)) - 1] if offers else message
+def _without_offers(message: str, dead: list[str], sound: list[str]) -> str:
+    """Return a message less the sentences that offer only dead ends. The first names the fault."""
+    first, *others = re.split(r"(?<=\.) (?=[A-Z])", message)
+
+    def offers(sentence: str, texts: list[str]) -> bool:
+        return any(
+            f" {text.rstrip('.')}{end}" in f"{sentence} " for text in texts for end in " .,;"
+        )
+
+    return " ".join([first, *(s for s in others if offers(s, sound) or not offers(s, dead))])

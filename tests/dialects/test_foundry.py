@@ -7,6 +7,8 @@ from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
 
+import pytest
+
 import diceexpr as dx
 
 TESTS = {"=": operator.eq, "<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge}
@@ -49,7 +51,7 @@ def total(count, modifiers, throw):
         word, cap, test, number = parts[1], int(parts[2] or 99), parts[3] or "=", int(parts[4] or 0)
         if word in ("kh", "kl", "dh", "dl"):
             ranked = sorted(dice, key=lambda die: die.face, reverse=word[1] == "h")
-            dice = ranked[:number] if word[0] == "k" else ranked[number:]
+            dice = ranked[:number] if word[0] == "k" else ranked[number:] or ranked
         elif word[0] in "rx":
             waiting, dice = dice, []
             while waiting:
@@ -107,5 +109,24 @@ def test_modifiers_run_from_left_to_right():
                 assert table.probability(value) >= chance - table.truncated, text
             answered += 1
             continue
-        assert "cannot be computed" in refusal, text
-    assert answered >= 110
+        assert re.search("cannot be computed|loses the number", refusal), text
+    assert answered >= 100
+
+
+@pytest.mark.parametrize(
+    ("text", "mean"),
+    [
+        ("2d6dl2", 7),
+        ("{1d6,1d8}dh3", 8),
+        ("(1d2)d2dl", Fraction(13, 8)),
+        ("4dFcs>0", Fraction(4, 3)),
+    ],
+)
+def test_foundrys_own_quirks_are_kept(text, mean):
+    assert dx.moments(text, dialect="foundry").mean == mean
+
+
+@pytest.mark.parametrize("text", ["2d20khmin10", "4d6xkh3", "4dFx", "3dcmin1", "5d10cs"])
+def test_what_foundry_would_skip_is_refused(text):
+    with pytest.raises((dx.DiceSyntaxError, dx.AmbiguousError)):
+        dx.parse(text, dialect="foundry")

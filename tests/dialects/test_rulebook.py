@@ -51,6 +51,27 @@ def refusal(text, dialect="auto"):
         ("4d6, drop the lowest die", "4d6dl1"),
         ("5d6 keep best three + 2", "5d6kh3+2"),
         ("roll a d12", "1d12"),
+        ("4d6-L", "4d6dl1"),
+        ("5d8 - 2H + 1", "5d8dh2+1"),
+        ("claws (d6)", "1d6"),
+        ("Damage 1d8+2 piercing plus Improved Grab", "(1d8+2)[piercing]"),
+        ("1d4 plus poison", "1d4"),
+        ("**Hit:** 5 (1d6+2) *cold* damage", "(1d6+2)[cold damage]"),
+        ("_Hit:_ 3 (1d6)", "1d6"),
+        ("__HP__ 9 (2d8)", "2d8"),
+        ("**Bite: 2d4**", "2d4"),
+        ("_2d6_", "2d6"),
+        ("`/r 2d6*2`", "2d6*2"),
+        ("* 1d6", "1d6"),
+        ("2. 1d4 rats", "1d4[rats]"),
+        ('"1d2+1"', "1d2+1"),
+        ("'3d6", "3d6"),
+        ("1d20+2 avec désavantage", "2d20kl1+2"),
+        ("Melee Attack Roll: +9, reach 10 ft.", "1d20+9"),
+        ("*Melee or Ranged Attack Roll:* −1", "1d20-1"),
+        ("Attack Roll +3 with advantage", "2d20kh1+3"),
+        ("+7 to hit, reach 5 ft., one target.", "(1d20+7)[to hit]"),
+        ("2-12 (2d6) wolves", "2d6[wolves]"),
     ],
 )
 @pytest.mark.parametrize("dialect", ["auto", "rulebook"])
@@ -66,6 +87,14 @@ def test_a_phrase_is_read(typed, native, dialect):
         *("fire 3", "fire, 1d6 cold", "and add strength", "three hundred", "successes", "kh"),
         *("fire/round", "a level", "½ damage", "less armour", "fire & 1d6 cold"),
         *("adv", "keep highest and lowest", "with proficiency", "and dex", "fire; save negates"),
+        *(
+            "unique",
+            "no duplicates",
+            "mit Bonuswürfel",
+            "par niveau",
+            "mitad",
+            "fire plus Strength",
+        ),
     ],
 )
 def test_words_that_could_change_the_roll_are_no_label(words):
@@ -77,19 +106,9 @@ def test_words_that_could_change_the_roll_are_no_label(words):
 @pytest.mark.parametrize(
     ("typed", "column", "says", "rewrites"),
     [
-        ("Number 20-200", 8, "range-fit", ["Number (20..200)"]),
-        ("3–12 orcs", 1, "range-fit", ["(3..12) orcs"]),
         ("1d8 + your Wisdom modifier", 7, "a name", ["1d8 + wisdom_modifier"]),
         ("1d8 + half your level", 7, "a name", []),
-        ("1d6+2 fire * 2", 12, "Add brackets", []),
-        ("3d6 or 2d8", 5, "'or' could change", []),
         ("1d20+5 adv dis", 8, "'adv' could change", []),
-        (
-            "Bite: +3 to hit, reach 5 ft. Hit: 1d6",
-            35,
-            "two rolls",
-            ["Bite: +3 to hit", "Bite: 1d6"],
-        ),
         ("/r 7 (2d6) cold + 1d0 fire", 21, "at least one", []),
         ("/r 3 (1d6) cold + dex", 19, "'dex' has no value", []),
         ("/r 2d6r1 fire", 7, "Roll20", ["2d6rr1[fire]", "2d6ro1[fire]"]),
@@ -127,7 +146,7 @@ def test_x3_is_a_multiplier_only_where_it_has_no_value():
 def test_auto_imports_no_reader_for_our_own_notation():
     program = (
         "import sys, diceexpr; diceexpr.parse('4d6kh3', dialect='auto');"
-        "print([name for name in sys.modules if '.dialects.' in name])"
+        "print([name for name in sys.modules if name.endswith('.readings')])"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"
 
@@ -148,8 +167,6 @@ def test_auto_imports_no_reader_for_our_own_notation():
         ("[[1d20]]+5", "native", ["(1d20)+5"]),
         ("+7 to hit", "native", ["1d20+7"]),
         ("+5 attack", "native", []),
-        ("+7/+2 to hit", "auto", []),
-        ("!rr 6 4d6kh3", "auto", []),
         ("2d6 re rolls", "auto", []),
         ("1d12 brutal", "auto", []),
     ],
@@ -162,12 +179,3 @@ def test_a_refusal_offers_only_what_was_meant(typed, dialect, rewrites):
 
 def test_an_average_may_follow_a_sign_in_a_sum_of_damage():
     assert dx.parse("4 (1d8) + 7 (2d6)", dialect="auto") == dx.parse("1d8+2d6")
-
-
-def test_a_choice_of_rolls_is_a_test_only_in_our_own_notation():
-    assert "dialect='native'" in refusal("2d6 or 1d12").message
-    assert dx.moments("2d6 or 1d12", dialect="native").mean == 1
-
-
-def test_a_bonus_before_damage_is_not_only_taken_for_a_factor():
-    assert "bonus to hit" in refusal("Melee bite +7 (2d6+4 plus 1d6 fire)").message

@@ -64,6 +64,10 @@ def _only(found: Found, span: tuple[int, int], before: str = "") -> list[Change]
     return [(start, span[0], before), (span[1], len(found.string), "")]
 
 
+def _instead(found: Found, roll: str) -> list[Change]:
+    return _only(found, (found.end(), found.end()), roll)
+
+
 def _has_dice(text: str) -> bool:
     return bool(re.search(rf"{DICE}|d[({{]", text, re.I))
 
@@ -80,7 +84,7 @@ def _item(pasted: Pasted, found: Found) -> Iterator[Sense]:
 
 
 def _attack_and_damage(_: Pasted, found: Found) -> Iterator[Sense]:
-    yield Sense("the attack", GUESS, _only(found, found.span("bonus"), "1d20"))
+    yield Sense("the attack", GUESS, _instead(found, f"1d20{found['bonus'].replace(' ', '')}"))
     yield Sense("the damage", GUESS, _only(found, found.span("damage")))
 
 
@@ -128,7 +132,7 @@ def _faces(pasted: Pasted, found: Found) -> Iterator[Sense]:
         test = f"1d{sides} <= {high}" if low == 1 else f"1d{sides} >= {low}"
         if low > 1 and high < sides:
             test = f"let x = 1d{sides} in x >= {low} and x <= {high}"
-        yield Sense("the chance of those faces", GUESS, _only(found, (found.end(),) * 2, test))
+        yield Sense("the chance of those faces", GUESS, _instead(found, test))
     if dice:
         yield Sense("the roll in brackets", GUESS, _only(found, found.span("dice")))
         yield Sense("the range", GUESS, _only(found, (found.start("low"), found.end("high"))))
@@ -139,8 +143,8 @@ def _range(pasted: Pasted, found: Found) -> Iterator[Sense]:
     high = 100 if found["high"] == "00" else high
     text, dash, has_unit = found.string, found["dash"], found["unit"] is not None
     has_words = has_unit or re.match(rf"\s*+[^\W\d]{_WORDS}*+\(?$", text[: found.start()])
-    is_printed = has_words or pasted.engine.title
-    is_alone = re.match(rf"\)?(?:{_END}| ?[/x×,(]| or )", text[found.end() :], re.I)
+    is_printed = has_words or pasted.engine.title or dash == "–"
+    is_alone = re.match(rf"\) ?\*|\)?(?:{_END}| ?[/x×,(]| or )", text[found.end() :], re.I)
     if low >= high or not (is_printed or (is_alone and dash != " - ")):
         return
     if not has_unit and (_has_dice(text) or re.search(r"\w\(", text)):
@@ -155,7 +159,7 @@ def _range(pasted: Pasted, found: Found) -> Iterator[Sense]:
     die = f"{low}..{high}" if is_whole else f"({low}..{high})"
     yield Sense("one fair die", GUESS, [(*found.span(), die)])
     if "to" not in dash:
-        difference = f"{low}+(-{high})" if is_printed else f"{low} - {high}"
+        difference = f"{low}+(-{high})" if has_words or pasted.engine.title else f"{low} - {high}"
         yield Sense("a subtraction", OURS, [(*found.span(), difference)])
 
 
@@ -176,7 +180,7 @@ def _choice(_: Pasted, found: Found) -> Iterator[Sense]:
     if words == {"a"}:
         yield Sense("their sum", GUESS, [(*joint.span(), " + ") for joint in joints])
     for span in zip(starts, ends, strict=True):
-        yield Sense("that roll alone", GUESS, _only(found, span))
+        yield Sense("one alone", GUESS, _only(found, span))
     yield Sense("a test that gives 1 or 0", OURS, [(end, end, " != 0") for end in ends])
 
 
@@ -190,7 +194,7 @@ def _slashes(pasted: Pasted, found: Found) -> Iterator[Sense]:
         slashes = (slash.span() for slash in re.finditer("/", found.string))
         yield Sense("all the attacks added", GUESS, [(*span, "+") for span in slashes])
         for part in parts:
-            yield Sense("that roll alone", GUESS, _only(found, part.span()))
+            yield Sense("one alone", GUESS, _only(found, part.span()))
         yield Sense("a division", OURS, [c for d in divisors if d for c in _around(d.span())])
 
 
@@ -235,9 +239,7 @@ def _multiplier(_: Pasted, found: Found) -> Iterator[Sense]:
 def _best_of(_: Pasted, found: Found) -> Iterator[Sense]:
     """Cairn's `claws (d6+d6)` rolls both, and keeps the higher."""
     dice = found["dice"]
-    yield Sense(
-        "the highest die", GUESS, _only(found, (found.end(),) * 2, f"max({dice.replace('+', ',')})")
-    )
+    yield Sense("the highest die", GUESS, _instead(found, f"max({dice.replace('+', ',')})"))
     yield Sense("their sum", GUESS, _only(found, found.span("dice")))
 
 
@@ -304,7 +306,7 @@ FORKS = (
     ),
     Fork(
         rf"(?<![-−–+*×] )(?<![-−–+*×\w.,])(?P<low>{_WHOLE})(?P<dash> ?[-\u2010-\u2015−] ?| to )"
-        rf"(?P<high>{_WHOLE})(?![dw][0-9]|\.[0-9])(?=(?P<unit> ++(?!plus|minus|and|or)[^\W\d]{{2}})?)",
+        rf"(?P<high>{_WHOLE})(?![dw][0-9]|\.[0-9])(?=(?P<unit> ++(?!(?:plus|minus|and|or)\b)[^\W\d]{{2}})?)",
         _range,
     ),
     Fork(

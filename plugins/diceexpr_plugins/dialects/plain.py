@@ -3,7 +3,7 @@
 import re
 
 _DICE = "[0-9]*+d(?!66|88)[0-9]++"
-_PLAIN = re.compile(rf"{_DICE}(?:k[hl]1)?(?: ?[-+*] ?(?:{_DICE}|[0-9]++))*+")
+_PLAIN = re.compile(rf"{_DICE}(?:k[hl][0-9]*+|!)?(?: ?[-+*] ?(?:{_DICE}|[0-9]++))*+")
 
 
 def is_plain(text: str) -> bool:

@@ -11,7 +11,7 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 import diceexpr as dx
-from diceexpr.helpers import one_of, option_text, why_not_a_label
+from diceexpr.helpers import option_text, why_not_a_label
 from diceexpr_plugins._rules.nodes import unlabelled
 from diceexpr_plugins.dialects import phrases
 from diceexpr_plugins.dialects.edits import Edits
@@ -42,12 +42,16 @@ def read(text: str, engine: dx.Engine, *, is_printed: bool) -> dx.Expr:
     if first.tree and not first.is_guess and not readings[1:]:
         return first.tree
     readings = readings[:_MOST_OFFERED]
-    ways = one_of(
-        [f"{shown(each.text)} for {each.meaning or 'our own reading'}" for each in readings]
-    )
     doubt = "has more than one reading" if readings[1:] else "is not a roll as it stands"
-    message = f"This {doubt}. Write {ways}."
+    message = f"This {doubt}.{_offers(readings)}"
     raise pasted.error(dx.AmbiguousError, message, first.offset, *(r.text for r in readings))
+
+
+def _offers(readings: Sequence[_Reading]) -> str:
+    return "".join(
+        f" For {each.meaning or 'our own reading'}, write {shown(each.text).rstrip('.')}."
+        for each in readings
+    )
 
 
 def _readings(pasted: Pasted, forks: Sequence[Fork], is_printed: bool) -> list[_Reading]:
@@ -99,7 +103,7 @@ def _in_each_notation(pasted: Pasted) -> list[_Reading]:
         if command and tools:
             return tools
         # With no command to say so, that a tool could read it may be chance.
-        error.message += "".join(f" Write {shown(t.text)} for {t.meaning}." for t in tools)
+        error.message += _offers(tools)
         error.rewrites = (*(tool.text for tool in tools), *error.rewrites)
         raise
     if not command or is_plain(pasted.text[pasted.start : pasted.end]):

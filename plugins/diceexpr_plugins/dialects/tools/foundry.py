@@ -11,6 +11,7 @@ from diceexpr_plugins.dialects.tools.scores import MINUS_FACE, Score
 from diceexpr_plugins.dialects.tools.terms import Term, Test, UnsupportedError
 
 _FOR_GROUPS = (*SELECTIONS, "cs", "cf")
+_FOR_SPECIAL_DICE = (*_FOR_GROUPS, "r", "rr", "c")
 _OPPOSITES = {">": ["<="], ">=": ["<"], "<": [">="], "<=": [">"], "==": ["<", ">"]}
 
 
@@ -24,17 +25,15 @@ class _Tally:
         self._misses: list[Test] = []  # The dice that `cs` did not count.
         self._failures: list[Test] = []
 
-    def count(self, word: str, test: Test | None) -> None:
-        self.scores = [Score(None, 0), *([Score(test, 1)] if test else [])]
+    def count(self, word: str, test: Test) -> None:
+        self.scores = [Score(None, 0), Score(test, 1)]
         self.parity = None
         if word == "cs" and self._failures:
             raise UnsupportedError("after failures were marked")
         if word == "cs":
-            self._misses = (
-                [Test(op, test.number) for op in _OPPOSITES[test.operator]] if test else []
-            )
+            self._misses = [Test(op, test.number) for op in _OPPOSITES[test.operator]]
         else:
-            self._failures = [test] if test else []
+            self._failures = [test]
 
     def deduct(self, value: int | str, test: Test | None) -> None:
         self._failures += [test] if test else self._misses
@@ -90,11 +89,13 @@ class Foundry(Reader):
 
     def modified(self, term: Term, start: int) -> dx.Expr:
         tally, margin = _Tally(), None
+        fewest = term.size or 0  # Explosions make the size uncertain, but never smaller.
+        bare = ""  # The modifier before this one, if it had no number.
         for word, at in self.modifiers():
-            self._check(word, at, term)
+            self._check(word, at, term, bare)
             with self.applying(at):
                 if word in SELECTIONS:
-                    term = self._selected(term, SELECTIONS[word])
+                    term, fewest = self._selected(term, SELECTIONS[word], fewest)
                 elif word in ("min", "max"):
                     term, number = term.holding(self.required_number())
                     tally.clamp(word, number)
@@ -106,23 +107,21 @@ class Foundry(Reader):
                     term, test = self.test(term)
                     if word in ("df", "sf"):
                         tally.deduct(-1 if word == "df" else MINUS_FACE, test)
-                    elif not test and word in ("ms", "c"):
+                    elif not test:
                         raise self.expected("a number")
                     elif word != "ms":
                         tally.count("cs" if word == "c" else word, test)
                 if margin:
                     raise UnsupportedError("after ms")
-            if word == "ms":
-                margin = test
-            elif word in ("cs", "cf") and not test:
-                self.note(f"With no number, Foundry's {word} counts nothing. Give one: {word}>=5.")
+            margin = test if word == "ms" else None
+            bare = word if self.position == at + len(word) else ""
         term, total = tally.total(term)
         if margin:
             is_under = "<" in margin.operator
             total = f"{margin.number}-({total})" if is_under else f"({total})-{margin.number}"
         return self.tree(term, start, total)
 
-    def _check(self, word: str, at: int, term: Term) -> None:
+    def _check(self, word: str, at: int, term: Term, bare: str) -> None:
         if word == "ro":
             offer = self.typed[: at + 1] + self.typed[at + 2 :]
             message = f"Foundry has no 'ro'. Its r rerolls once, so write {shown(offer)}."
@@ -131,14 +130,33 @@ class Foundry(Reader):
             raise self.error(dx.DiceSyntaxError, f"'{word}' must follow dice, not a group.", at)
         if word == "c" and term.lowest:
             raise self.error(dx.DiceSyntaxError, "'c' must follow coins, as in 3dcc1.", at)
+        if term.lowest < 1 and word not in _FOR_SPECIAL_DICE:
+            message = f"Foundry skips '{word}' on Fate dice and coins. Leave it out."
+            raise self.error(dx.DiceSyntaxError, message, at)
+        if bare and self.sees("[0-9<>=@]"):
+            message = (
+                f"Foundry takes '{bare}{word}' for one word, and loses the number after it. "
+                f"Give {bare} a number too."
+            )
+            raise self.error(dx.AmbiguousError, message, at)
 
-    def _selected(self, term: Term, action: str) -> Term:
+    def _selected(self, term: Term, action: str, fewest: int) -> tuple[Term, int]:
+        """Return a term after a keep or a drop, and the fewest dice that it can then have."""
         term, amount = term.holding(self.number() or dx.Number(1))
         amount = f"max({amount}, 1)" if isinstance(amount, str) else amount or 1
-        term = term.selected(action, amount)
-        if term.size == 0 and action[0] == "d":
-            self.unconfirmed("A drop of as many dice as were rolled leaves none")
-        return term
+        if action[0] == "k":
+            return term.selected(action, amount), min(fewest, amount) if isinstance(
+                amount, int
+            ) else 0
+        if isinstance(amount, int) and amount < fewest:
+            return term.selected(action, amount), fewest - amount
+        # Asked to drop all of the dice, Foundry drops none.
+        if isinstance(amount, int) and term.size is not None and amount >= term.size:
+            self.note("Foundry drops no dice when it is asked to drop them all.")
+            return term, fewest
+        term, pool = term.named()
+        size = term.size or f"count({pool}, >={term.lowest})"
+        return term.selected(action, f"{amount}*({amount} < {size})"), 0
 
     def _rolled_again(self, term: Term, word: str, tally: _Tally) -> Term:
         capped = self.take(r"[0-9]{1,9}+(?=[<>=])")
