@@ -12,7 +12,9 @@ _MOST_CHARACTERS = 50_000
 
 def vet_rewrites(error: DiceError, attempt: Callable[[str], object]) -> None:
     """Try each rewrite of a refusal. One that is refused gives way to its own rewrites."""
-    waiting, sound, dead = list(error.rewrites), [], []
+    waiting = list(error.rewrites)
+    sound: list[str] = []
+    dead: list[str] = []
     tried: set[str] = set()
     while waiting and len(sound) < _MOST_OFFERED and len(tried) < _MOST_TRIALS:
         if (text := waiting.pop(0)) in tried:

@@ -57,7 +57,8 @@ _CHANGES = {
     r"|(?:des)?(?:ventaja|vantagem)|s?vantaggio|pro|je|par|por|cada|chaque|ogni|oder|ou|oppure"
     r"|halb\w*|hälfte|moitié|mitad|metade|metà|(?:ver)?doppelt?|doble|dobro|doppio|mal|fois|veces"
     r"|vezes|volte|gegen|contre|contra|contro|moins|menos|meno|más|mais|più|explo[st]\w*|esplo\w*"
-    r"|(?:höch|niedrig|be)ste\w*|meilleur\w*|mejor\w*|melhor\w*|miglior\w*|wiederhol\w*|relanc\w*": (
+    r"|(?:höch|niedrig|be)ste\w*|meilleur\w*|mejor\w*|melhor\w*|miglior\w*"
+    r"|wiederhol\w*|relanc\w*": (
         "Say it in the notation, or put the words in a label, as in 2d6[fire]."
     ),
     r"zero|ones?|once|twos?|threes?|fours?|fives?|six(?:es)?|sevens?|eights?|nines?|tens?|eleven"

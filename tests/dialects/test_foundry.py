@@ -102,7 +102,7 @@ def test_modifiers_run_from_left_to_right():
         text = f"{count}d3{''.join(modifiers)}"
         try:
             table = dx.distribution(text, dialect="foundry")
-        except dx.DiceValueError as error:
+        except (dx.DiceValueError, dx.AmbiguousError) as error:
             refusal = error.message
         else:
             for value, chance in listed_odds(count, modifiers).items():

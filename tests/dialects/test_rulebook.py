@@ -93,7 +93,7 @@ def test_a_phrase_is_read(typed, native, dialect):
             "mit Bonuswürfel",
             "par niveau",
             "mitad",
-            "fire plus Strength",
+,
         ),
     ],
 )

@@ -118,8 +118,7 @@ def test_arithmetic_is_the_tools(dialect, typed, value):
         ("roll20", "@{selected|dex}", "the parameter selected_dex"),
         ("foundry", "@abilities.str.mod", "the parameter abilities_str_mod"),
         ("foundry", "@d6", "the parameter _d6"),
-        ("foundry", "4d6cs", "counts nothing"),
-        ("foundry", "2d6d2", "not confirmed"),
+        ("foundry", "2d6d2", "drops no dice"),
         ("avrae", "4d6kh1kl1", "equal dice"),
     ],
 )

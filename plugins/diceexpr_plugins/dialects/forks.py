@@ -27,10 +27,13 @@ class Sense(NamedTuple):
     changes: list[Change]
 
 
+_Senses = Callable[[Pasted, Found], Iterator[Sense]]
+
+
 class Fork(NamedTuple):
     pattern: str
-    senses_of: Callable[[Pasted, Found], Iterator[Sense]]
-    is_in_programs: bool = False
+    senses_of: _Senses
+    is_in_programs: bool
 
     def senses(self, pasted: Pasted) -> list[Sense]:
         """Return the senses of the whole line, in which every match is taken the same way."""
@@ -51,11 +54,25 @@ _WORDS = r"(?:[^\W\d]|[\s,.'])"
 _END = r"[\s.]*+$"
 _TERM = rf"(?:{DICE}(?:[kd][hl][0-9]*+|!)?|[0-9]++|\([0-9]++\.\.[0-9]++\))"
 _SUM = rf"{_TERM}(?: ?[-−–+*×] ?{_TERM})*+"
+_BONUS = rf"(?P<bonus>{_SIGN} ?[0-9]++)"
+_ATTACKS = rf"{_SUM}(?:/{_SUM})*+"
+_JOINT = r" (?:or|and|vs\.?|versus) "
 _WORK_FOR_RANGE = 200_000
 
+FORKS: list[Fork] = []
+"""Those of a whole line come first. Each sense goes on through the forks after its own."""
 
-def _around(span: tuple[int, int], before: str = "(", after: str = ")") -> list[Change]:
-    return [(span[0], span[0], before), (span[1], span[1], after)]
+
+def _fork(pattern: str, *, is_in_programs: bool = False) -> Callable[[_Senses], _Senses]:
+    def listed(senses_of: _Senses) -> _Senses:
+        FORKS.append(Fork(pattern, senses_of, is_in_programs))
+        return senses_of
+
+    return listed
+
+
+def _around(span: tuple[int, int]) -> list[Change]:
+    return [(span[0], span[0], "("), (span[1], span[1], ")")]
 
 
 def _only(found: Found, span: tuple[int, int], before: str = "") -> list[Change]:
@@ -76,19 +93,32 @@ def _is_titled(pasted: Pasted, pattern: str) -> bool:
     return bool(re.search(rf"\b(?:{pattern})\W*+$", pasted.engine.title or "", re.I))
 
 
+@_fork(r"^\s*+(?P<mark>[-–] ++)")
 def _item(pasted: Pasted, found: Found) -> Iterator[Sense]:
+    """`- 1d6`"""
     if _has_dice(found.string) and not pasted.engine.title:
         yield Sense("an item in a list", BOOKS, [(*found.span("mark"), "")])
         if re.match(rf"{DICE}|[0-9(]|\w++\(", found.string[found.end() :], re.I):
             yield Sense("a negative roll", OURS, [(*found.span("mark"), "-")])
 
 
+@_fork(rf"(?s)^[^-−–+]{{0,80}}+{_BONUS}.{{0,200}}?\bhit:\s*+(?P<damage>.++)")
+@_fork(
+    rf"^{_WORDS}*+(?:(?<=d)20|1d20)? *+{_BONUS}(?: melee| ranged)? "
+    rf"\((?P<damage>{DICE}[^()]*+)\)"
+)
 def _attack_and_damage(_: Pasted, found: Found) -> Iterator[Sense]:
+    """`+5 to hit. Hit: 1d8`, `bite +7 (2d6)`"""
     yield Sense("the attack", GUESS, _instead(found, f"1d20{found['bonus'].replace(' ', '')}"))
     yield Sense("the damage", GUESS, _only(found, found.span("damage")))
 
 
+@_fork(
+    rf"^\s*+(?P<words>{_WORDS}{{0,80}}attack roll:?\s*+|){_BONUS}"
+    rf"(?=(?: ?{_SIGN} ?[0-9]++)*+(?:{_END}|,? ?{REACH}| ?{ADVANTAGE}))"
+)
 def _bonus(pasted: Pasted, found: Found) -> Iterator[Sense]:
+    """`Attack Roll: +9`, `Stealth: +4`"""
     start, end = found.span("bonus")
     rolled = [(found.start("words"), start, "1d20")]
     if found["words"] or _is_titled(pasted, "attack roll|to hit"):
@@ -99,12 +129,19 @@ def _bonus(pasted: Pasted, found: Found) -> Iterator[Sense]:
         yield Sense("the number alone", OURS, number)
 
 
+@_fork(rf"^\s*+\+[0-9]++(?:/{_SIGN}[0-9]++){{1,7}}+(?: to hit| melee| ranged)?{_END}")
 def _several_attacks(_: Pasted, found: Found) -> Iterator[Sense]:
+    """`+7/+2`"""
     for nth, bonus in enumerate(re.finditer(rf"{_SIGN}[0-9]++", found[0]), 1):
         yield Sense(f"attack {nth}", GUESS, _only(found, bonus.span(), "1d20"))
 
 
+@_fork(
+    r"^\s*+(?P<words>(?:hd|hit dice) ++|)(?P<dice>[0-9]{1,3}+)"
+    rf"(?: ?{_SIGN} ?[0-9]++)?(?={_END})"
+)
 def _hit_dice(pasted: Pasted, found: Found) -> Iterator[Sense]:
+    """`Hit Dice: 3+1`"""
     if found["words"] or _is_titled(pasted, "hit dice|hd"):
         dice = [(*found.span("words"), ""), (found.end("dice"), found.end("dice"), "d8")]
         yield Sense("hit points on d8s", GUESS, dice)
@@ -112,6 +149,10 @@ def _hit_dice(pasted: Pasted, found: Found) -> Iterator[Sense]:
             yield Sense("the number alone", OURS, _around((found.start("dice"), found.end())))
 
 
+@_fork(
+    r"(?:(?P<recharge>\brecharge )|(?<![-−–+*×/\w]))(?P<low>[0-9]{1,4}+)[-−–](?P<high>[0-9]{1,4}+)"
+    rf"(?: (?:in |on (?:an? )?1?d)(?P<sides>[0-9]{{1,3}}+)\b| ?\((?={DICE})(?P<dice>{_SUM})\))?"
+)
 def _faces(pasted: Pasted, found: Found) -> Iterator[Sense]:
     """`1-2 on 1d6`, `Recharge 5-6`, `1-2 (1d6)`; or `2-12 (2d6)`, which says one thing twice."""
     low, high, dice = int(found["low"]), int(found["high"]), found["dice"]
@@ -138,7 +179,13 @@ def _faces(pasted: Pasted, found: Found) -> Iterator[Sense]:
         yield Sense("the range", GUESS, _only(found, (found.start("low"), found.end("high"))))
 
 
+@_fork(
+    rf"(?<![-−–+*×] )(?<![-−–+*×\w.,])(?P<low>{_WHOLE})(?P<dash> ?[-\u2010-\u2015−] ?| to )"
+    rf"(?P<high>{_WHOLE})(?![dw][0-9]|\.[0-9])"
+    r"(?=(?P<unit> ++(?!(?:plus|minus|and|or)\b)[^\W\d]{2})?)"
+)
 def _range(pasted: Pasted, found: Found) -> Iterator[Sense]:
+    """`2-12`, `30-300 orcs`. Among dice or with spaces, it is arithmetic."""
     low, high = (int(found[end].replace(",", "")) for end in ("low", "high"))
     high = 100 if found["high"] == "00" else high
     text, dash, has_unit = found.string, found["dash"], found["unit"] is not None
@@ -163,12 +210,12 @@ def _range(pasted: Pasted, found: Found) -> Iterator[Sense]:
         yield Sense("a subtraction", OURS, [(*found.span(), difference)])
 
 
+@_fork(rf"^\s*+(?P<rolls>{_ATTACKS}(?:{_JOINT}{_ATTACKS}){{1,7}}+){_END}")
 def _choice(_: Pasted, found: Found) -> Iterator[Sense]:
-    joints = list(re.finditer(r" (?:or|and|vs\.?|versus) ", found.string, re.I))
-    starts, ends = (
-        [found.start("rolls"), *(j.end() for j in joints)],
-        [*(j.start() for j in joints), found.end("rolls")],
-    )
+    """`2d6 or 1d12`, `2d6 and 1d4`, `2d6 vs 1d12`"""
+    joints = list(re.finditer(_JOINT, found.string, re.I))
+    starts = [found.start("rolls"), *(joint.end() for joint in joints)]
+    ends = [*(joint.start() for joint in joints), found.end("rolls")]
     words = {joint[0].strip().lower()[0] for joint in joints}
     if not _has_dice(found[0]):
         return
@@ -184,7 +231,9 @@ def _choice(_: Pasted, found: Found) -> Iterator[Sense]:
     yield Sense("a test that gives 1 or 0", OURS, [(end, end, " != 0") for end in ends])
 
 
+@_fork(rf"^{_WORDS}*?(?P<rolls>{_SUM}(?: ?/ ?{_SUM}){{1,11}}+){_WORDS}*+$")
 def _slashes(pasted: Pasted, found: Found) -> Iterator[Sense]:
+    """`1d4/1d4/1d6`. A bare `1d6/1d4` is a division."""
     parts = list(re.compile(_SUM, re.I).finditer(found.string, *found.span("rolls")))
     is_division = len(parts) == 2 and all(re.fullmatch(_TERM, part[0], re.I) for part in parts)
     if is_division and not pasted.engine.title and found.string.strip() == found["rolls"]:
@@ -198,7 +247,12 @@ def _slashes(pasted: Pasted, found: Found) -> Iterator[Sense]:
         yield Sense("a division", OURS, [c for d in divisors if d for c in _around(d.span())])
 
 
+@_fork(
+    r"^\s*+(?P<command>[!/](?:rr|multiroll) ++|)(?P<times>[0-9]{1,4}+)"
+    rf"(?P<mark> ?[x×] ?|#| (?={DICE}))(?=[0-9(]|{DICE}|\w++\(|(?<= )\w)"
+)
 def _repeats(pasted: Pasted, found: Found) -> Iterator[Sense]:
+    """`20x 1d20+4`, and the chats' `6#4d6`, `!rr 6 4d6` and `/r 6 4d6`."""
     start, end = found.end(), len(found.string.rstrip(" ."))
     is_times = found["mark"].strip().lower() in ("x", "×")
     if not found["mark"].strip() and not (found["command"] or pasted.text[: pasted.start].strip()):
@@ -212,6 +266,10 @@ def _repeats(pasted: Pasted, found: Found) -> Iterator[Sense]:
             yield Sense("one of them", GUESS, [(found.start("command"), start, "")])
 
 
+@_fork(
+    rf"(?P<times> ?(?:(?<![^\W\d])x|[×*]) ?)(?P<factor>{_WHOLE})"
+    rf"(?: \([0-9,]++\))?(?P<unit>{_WORDS}*+)$"
+)
 def _multiplier(_: Pasted, found: Found) -> Iterator[Sense]:
     """`1d4+1 × 10`. A book multiplies all of a sum, and arithmetic only its last term."""
     before = found.string[: found.start()]
@@ -224,11 +282,11 @@ def _multiplier(_: Pasted, found: Found) -> Iterator[Sense]:
         return
     last = outside[signs[-1].end() :]
     is_tight = " " not in found["times"]
-    has_words = re.search(r"[^\W\d]{2}", last + found["unit"])
-    if (is_tight and " " in signs[-1][0]) or (
-        "*" in found["times"] and (is_tight or not has_words)
-    ):
-        return
+    is_typed = "*" in found["times"] and (
+        is_tight or not re.search(r"[^\W\d]{2}", last + found["unit"])
+    )
+    if is_typed or (is_tight and " " in signs[-1][0]):
+        return  # A star or the spacing shows that it was written as arithmetic.
     factor = (*found.span("factor"), found["factor"].replace(",", ""))
     whose = BOOKS if last.strip().isdigit() and "(" not in before else GUESS
     yield Sense("a multiple of the whole sum", whose, _around((first.start(), found.start())))
@@ -236,6 +294,7 @@ def _multiplier(_: Pasted, found: Found) -> Iterator[Sense]:
     yield Sense("a multiple of its last term", OURS, [factor, *term])
 
 
+@_fork(rf"^\s*+[^\W\d]{_WORDS}*+(?<= )\((?P<dice>d[0-9]++(?: ?\+ ?d[0-9]++)++)\){_END}")
 def _best_of(_: Pasted, found: Found) -> Iterator[Sense]:
     """Cairn's `claws (d6+d6)` rolls both, and keeps the higher."""
     dice = found["dice"]
@@ -243,7 +302,9 @@ def _best_of(_: Pasted, found: Found) -> Iterator[Sense]:
     yield Sense("their sum", GUESS, _only(found, found.span("dice")))
 
 
+@_fork(r"(?<![\w)])(?P<count>[0-9]*+)[dw](?P<sides>6{2,4}|88)(?![0-9])", is_in_programs=True)
 def _digits(_: Pasted, found: Found) -> Iterator[Sense]:
+    """`d66`"""
     sides, count = found["sides"], found["count"] or "1"
     places = "+".join(f"1d{sides[0]}*{10**nth}" for nth in range(len(sides) - 1, 0, -1))
     digits = f"{places}+1d{sides[0]}"
@@ -255,12 +316,18 @@ def _digits(_: Pasted, found: Found) -> Iterator[Sense]:
     yield Sense("one large die", OURS, [(*found.span("sides"), f"{{1..{sides}}}")])
 
 
+@_fork(r"(?<![\w)])(?P<die>1?d[0-9]++|2d20k[hl]1?)cs(?P<test>[<>=]*+[0-9]++)(?!\w)")
 def _highlight(_: Pasted, found: Found) -> Iterator[Sense]:
+    """`1d20cs>19`"""
     yield Sense("Roll20's highlight of a critical", GUESS, [(found.end("die"), found.end(), "")])
     count = f"count({found['die']}, {found['test']})"
     yield Sense("Foundry's count of successes", OURS, [(*found.span(), count)])
 
 
+@_fork(
+    r"(?<![\w)])(?P<dice>[0-9]*+d(?P<sides>[0-9]{1,9}+)!!?p?)(?P<operator>>=?)"
+    r"(?P<face>[0-9]{1,9}+)(?!\w)"
+)
 def _idle_explosion(_: Pasted, found: Found) -> Iterator[Sense]:
     """`d6!>=10` can never explode, so its test is of something else."""
     sides, face = int(found["sides"]), int(found["face"])
@@ -272,65 +339,3 @@ def _idle_explosion(_: Pasted, found: Found) -> Iterator[Sense]:
         if "!!" in found["dice"]:
             count = f"count({found['dice']}, {test.replace(' ', '')})"
             yield Sense("a count of successes", GUESS, [(*found.span(), count)])
-
-
-# The forks of a whole line come first. Each sense goes on through the forks after its own.
-FORKS = (
-    Fork(r"^\s*+(?P<mark>[-–] ++)", _item),
-    Fork(
-        rf"(?s)^[^-−–+]{{0,80}}+(?P<bonus>{_SIGN} ?[0-9]++).{{0,200}}?\bhit:\s*+(?P<damage>.++)",
-        _attack_and_damage,
-    ),
-    Fork(
-        rf"^{_WORDS}*+(?:(?<=d)20|1d20)? *+(?P<bonus>{_SIGN} ?[0-9]++)(?: melee| ranged)? "
-        rf"\((?P<damage>{DICE}[^()]*+)\)",
-        _attack_and_damage,
-    ),
-    Fork(
-        rf"^\s*+\+[0-9]++(?:/{_SIGN}[0-9]++){{1,7}}+(?: to hit| melee| ranged)?{_END}",
-        _several_attacks,
-    ),
-    Fork(
-        rf"^\s*+(?P<words>{_WORDS}{{0,80}}attack roll:?\s*+|)(?P<bonus>{_SIGN} ?[0-9]++)"
-        rf"(?=(?: ?{_SIGN} ?[0-9]++)*+(?:{_END}|,? ?{REACH}| ?{ADVANTAGE}))",
-        _bonus,
-    ),
-    Fork(
-        rf"^\s*+(?P<words>(?:hd|hit dice) ++|)(?P<dice>[0-9]{{1,3}}+)(?: ?{_SIGN} ?[0-9]++)?(?={_END})",
-        _hit_dice,
-    ),
-    Fork(
-        r"(?:(?P<recharge>\brecharge )|(?<![-−–+*×/\w]))(?P<low>[0-9]{1,4}+)[-−–](?P<high>[0-9]{1,4}+)"
-        rf"(?: (?:in |on (?:an? )?1?d)(?P<sides>[0-9]{{1,3}}+)\b| ?\((?={DICE})(?P<dice>{_SUM})\))?",
-        _faces,
-    ),
-    Fork(
-        rf"(?<![-−–+*×] )(?<![-−–+*×\w.,])(?P<low>{_WHOLE})(?P<dash> ?[-\u2010-\u2015−] ?| to )"
-        rf"(?P<high>{_WHOLE})(?![dw][0-9]|\.[0-9])(?=(?P<unit> ++(?!(?:plus|minus|and|or)\b)[^\W\d]{{2}})?)",
-        _range,
-    ),
-    Fork(
-        rf"^\s*+(?P<rolls>{_SUM}(?:/{_SUM})*+(?: (?:or|and|vs\.?|versus) {_SUM}(?:/{_SUM})*+){{1,7}}+){_END}",
-        _choice,
-    ),
-    Fork(rf"^{_WORDS}*?(?P<rolls>{_SUM}(?: ?/ ?{_SUM}){{1,11}}+){_WORDS}*+$", _slashes),
-    Fork(
-        r"^\s*+(?P<command>[!/](?:rr|multiroll) ++|)(?P<times>[0-9]{1,4}+)"
-        rf"(?P<mark> ?[x×#] ?(?<![0-9] #)| (?={DICE}))(?=[0-9(]|{DICE}|\w++\(|(?<= )\w)",
-        _repeats,
-    ),
-    Fork(
-        rf"(?P<times> ?(?:(?<![^\W\d])x|[×*]) ?)(?P<factor>{_WHOLE})(?: \([0-9,]++\))?(?P<unit>{_WORDS}*+)$",
-        _multiplier,
-    ),
-    Fork(
-        rf"^\s*+[^\W\d]{_WORDS}*+(?<= )\((?P<dice>d[0-9]++(?: ?\+ ?d[0-9]++)++)\){_END}", _best_of
-    ),
-    Fork(r"(?<![\w)])(?P<count>[0-9]*+)[dw](?P<sides>6{2,4}|88)(?![0-9])", _digits, True),
-    Fork(r"(?<![\w)])(?P<die>1?d[0-9]++|2d20k[hl]1?)cs(?P<test>[<>=]*+[0-9]++)(?!\w)", _highlight),
-    Fork(
-        r"(?<![\w)])(?P<dice>[0-9]*+d(?P<sides>[0-9]{1,9}+)!!?p?)(?P<operator>>=?)"
-        r"(?P<face>[0-9]{1,9}+)(?!\w)",
-        _idle_explosion,
-    ),
-)

@@ -15,7 +15,8 @@ Found = re.Match[str]
 _DISTANCE = r"(?:reach|range) [0-9]++(?:/[0-9]++)? ?(?:ft\b\.?|feet)"
 REACH = rf"{_DISTANCE}(?: or {_DISTANCE})?(?:, one (?:target|creature)\b)?"
 ADVANTAGE = (
-    r"(?:, ?)?(?P<open>\()?\b(?:(?:with|at|mit|avec|co[mn]) |w/ ?)?(?:(?P<dis>dis(?:adv(?:antage)?)?"
+    r"(?:, ?)?(?P<open>\()?\b(?:(?:with|at|mit|avec|co[mn]) |w/ ?)?"
+    r"(?:(?P<dis>dis(?:adv(?:antage)?)?"
     r"|nachteil|désavantage|desventaja|desvantagem|svantaggio)"
     r"|adv(?:antage)?|vorteil|avantage|ventaja|vantagem|vantaggio)(?![(\w])(?(open)\))"
 )

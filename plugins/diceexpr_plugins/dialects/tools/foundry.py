@@ -136,7 +136,7 @@ class Foundry(Reader):
         if bare and self.sees("[0-9<>=@]"):
             message = (
                 f"Foundry takes '{bare}{word}' for one word, and loses the number after it. "
-                f"Give {bare} a number too."
+                f"Give {bare} a number of its own, or put it last."
             )
             raise self.error(dx.AmbiguousError, message, at)
 
