@@ -87,14 +87,7 @@ def test_a_phrase_is_read(typed, native, dialect):
         *("fire 3", "fire, 1d6 cold", "and add strength", "three hundred", "successes", "kh"),
         *("fire/round", "a level", "½ damage", "less armour", "fire & 1d6 cold"),
         *("adv", "keep highest and lowest", "with proficiency", "and dex", "fire; save negates"),
-        *(
-            "unique",
-            "no duplicates",
-            "mit Bonuswürfel",
-            "par niveau",
-            "mitad",
-,
-        ),
+        *("unique", "no duplicates", "mit Bonuswürfel", "par niveau", "mitad"),
     ],
 )
 def test_words_that_could_change_the_roll_are_no_label(words):
