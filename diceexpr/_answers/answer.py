@@ -55,6 +55,17 @@ class Custom(NamedTuple):
     text: str | None = None
 
 
+class Nearest(NamedTuple):
+    """How near an answer comes to a target, which no other value of `name` betters."""
+
+    name: str
+    wanted: Exact
+    off_by: Exact
+    """Its chance or mean, less the one that was wanted."""
+    outside: bool
+    """Whether all that was tried is on one side of the target."""
+
+
 class Answer:
     """One output at one setting of its parameters: a `result` or an `error`, and any `notes`."""
 
@@ -65,6 +76,7 @@ class Answer:
         self.dialect = _question.dialect
         self.slips = _question.slips
         self.parameters = _setting or {}
+        self.target: Nearest | None = None
         self.expression: Expr | None = None
         # A streamed result can add notes or fail while it is written, so read these two last.
         self.notes = list(_question.notes)

@@ -8,6 +8,7 @@ from diceexpr._answers.comparisons import compared_where_possible
 from diceexpr._answers.evaluations import evaluating_in_one_call
 from diceexpr._answers.questions import Input, Question, parameter_name
 from diceexpr._answers.request import Request, Solver
+from diceexpr._answers.targets import nearest, read_target
 from diceexpr._answers.transformations import transforming
 from diceexpr._engine.engine import Engine, default_engine
 from diceexpr._errors import DiceValueError
@@ -33,6 +34,7 @@ def run(
     top: int | None = None,
     compare: bool = False,
     only: str | None = None,
+    target: Exact | float | str | None = None,
 ) -> Iterator[Answer]:
     """Yield the answer to each output of a line or a program, at each setting of its parameters.
 
@@ -42,6 +44,7 @@ def run(
     `evaluator`, or to the `transformer` for its `top` candidates, with the `options`. With
     `compare`, those whose tables are of one kind and have the same sweeps are set side by side.
     With `only`, just the outputs whose titles hold that text, in any case, are answered.
+    With a `target`, such as "65%" or a mean, a sweep keeps only the nearest value of its last name.
     """
     if not isinstance(text, str):
         raise DiceValueError(f"Expected text, but found {type(text).__name__}.")
@@ -52,6 +55,9 @@ def run(
             fixed, sweeps = _fixed_and_swept(parameters or {}, call.limits)
             request = Request(call, fixed, sweeps, dialect, transformer)
             request.only = only
+            aim = None if target is None else read_target(target)
+            if aim and compare:
+                raise DiceValueError("Ask for a comparison or a target, not both.")
             listing = _listing(call, transformer, options or {}, top) if transformer else None
         if start.error:
             yield start
@@ -60,6 +66,7 @@ def run(
         size = sum(question.size for question in questions if question.expression)
         solve = listing or evaluating_in_one_call(call, evaluator, options or {}, size)
         found = request.answers(questions, solve)
+        found = nearest(found, aim) if aim else found
         yield from compared_where_possible(request, found) if compare else found
 
     return _in_prose(answers())

@@ -60,7 +60,7 @@ def _stacked_plot(sweep: Sweep) -> Plot:
             short_label(word),
             list(places),
             [float(100 * each.points.get(word, 0)) for each in digests],
-            [each.cells.get(word, chance(0)) for each in digests],
+            [each.cells.get(word, each.unlisted) for each in digests],
         )
         for word in merged_order(each.points for each in digests)
     ]

@@ -10,11 +10,20 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from diceexpr._answers.answer import Answer
 from diceexpr._answers.questions import Question
 from diceexpr._numbers import Exact
+from diceexpr._results.moments import Moments
 from diceexpr._views.blocks import Figures, Note, Table, Title, table_of
 from diceexpr._views.layout.bins import bulk
-from diceexpr._views.layout.cells import MISSING, Cell, chance
+from diceexpr._views.layout.cells import MISSING, Cell
 from diceexpr._views.layout.digest import Digest, merged_order
-from diceexpr._views.layout.figures import as_outcomes, equally_fine, outcome_labels
+from diceexpr._views.layout.figures import (
+    approximate,
+    as_decimal,
+    as_outcome,
+    as_outcomes,
+    equally_fine,
+    outcome_labels,
+)
+from diceexpr._views.layout.margins import roughly
 from diceexpr._views.view import Style, View
 
 if TYPE_CHECKING:
@@ -42,6 +51,7 @@ class Sweep:
         self.caption = ""
         self.notes: Sequence[str] = ()
         self.rows: list[Row] = []
+        self._is_aimed = False
         self.names = [name for name, values in question.sweeps.items() if len(values) > 1]
         """The parameters that change from row to row, or all of them if none does."""
         self.names = self.names or list(question.sweeps)
@@ -49,11 +59,30 @@ class Sweep:
     def add(self, view: View[Any]) -> None:
         answer: Answer = view.answer
         if digest := view.digest():
+            digest = self._aimed(answer, digest)
             self.heading = self.heading or view.sweep_heading()
             kept = digest if self._view else digest._replace(curve=None)
             self.rows.append(Row(answer.parameters, kept))
         elif answer.error and not (self.rows and self.rows[-1].setting == answer.parameters):
             self.rows.append(Row(answer.parameters, Digest({}), answer.error.message))
+
+    def _aimed(self, answer: Answer, digest: Digest) -> Digest:
+        """Return a row that leads with the value that was found, if there is a target."""
+        if not (found := answer.target):
+            return digest
+        self._is_aimed = True
+        self.names = [name for name in self.names if name != found.name] or [found.name]
+        measure, value = digest.measure, answer.parameters[found.name]
+        wanted = (
+            f"{as_decimal(100 * found.wanted)}%"
+            if measure == "chance"
+            else as_outcome(found.wanted)
+        )
+        self.caption = f"The {found.name} that comes nearest to a {measure} of {wanted}"
+        cells = {} if found.name in self.names else {found.name: self._labels(found.name)[value]}
+        figures = {f"its {measure}": digest.cells[measure], "off by": _off_by(answer, measure)}
+        figures |= {"target": "out of reach"} if found.outside else {}
+        return Digest({**cells, **figures}, {"": value}, "value", digest.caveats)
 
     @property
     def digests(self) -> list[Digest]:
@@ -143,11 +172,12 @@ class Sweep:
         if self.chief:  # A column that some rows could not fill, such as of short fractions, goes.
             headings = [h for h in headings if all(h in each.cells for each in self.digests)]
         labels = {name: self._labels(name) for name in self.names}
-        errors = ["error"] if has_errors and any(row.error for row in self.rows) else []
+        rows = [row for row in self.rows if not (row.error and self._is_aimed)]
+        errors = ["error"] if has_errors and any(row.error for row in rows) else []
 
         def cells(row: Row) -> list[Cell]:
             is_whole = row.digest.measure == "share" or row.digest.lists_words
-            absent: Cell = chance(0) if is_whole else ""
+            absent = row.digest.unlisted if is_whole else ""
             absent = MISSING if row.error and not errors else absent
             return [
                 *(labels[name][row.setting[name]] for name in self.names),
@@ -156,7 +186,18 @@ class Sweep:
             ]
 
         header = [*self.names, *headings, *errors]
-        return table_of(header, list(map(cells, self.rows)), self.caption)
+        return table_of(header, list(map(cells, rows)), self.caption)
+
+
+def _off_by(answer: Answer, measure: str) -> str:
+    """Write how far an answer is from its target: `+2.5 points`, or `-0.5` for a mean."""
+    assert answer.target
+    scale = 100 if measure == "chance" else 1
+    gap, result = scale * answer.target.off_by, answer.result
+    margin = (result if isinstance(result, Moments) else result.moments).margin
+    text = roughly(approximate(gap), scale * margin) if margin else as_decimal(gap)
+    unit = "" if scale == 1 else " point" if text in ("1", "-1") else " points"
+    return f"{'+' * (gap > 0)}{text}{unit}"
 
 
 def may_share(first: Question, second: Question) -> bool:

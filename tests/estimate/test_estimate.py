@@ -157,3 +157,8 @@ def test_a_comparison_claims_no_lead_that_luck_explains():
         "too close",
         "A",
     ]
+
+
+def test_a_word_that_one_row_never_saw_is_not_called_impossible():
+    text = shown('if 1d6 > n then "high" else "low"', parameters={"n": "3,6"}).text()
+    assert "under 0.4%" in text.splitlines()[3]

@@ -1,12 +1,15 @@
 """`diceexpr eval`."""
 
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
 import click
 from click.shell_completion import CompletionItem
 
+from diceexpr._answers.answer import Answer
 from diceexpr._answers.evaluations import evaluating
+from diceexpr._answers.targets import Target, nearest, read_target
 from diceexpr._cli.batch import Batch
 from diceexpr._cli.flags import (
     ExpressionCommand,
@@ -19,6 +22,7 @@ from diceexpr._cli.flags import (
 from diceexpr._cli.plugin_flags import description, plugin_flags, plugin_options, summary
 from diceexpr._cli.settings import engine_of, find
 from diceexpr._engine.extensions import Evaluator
+from diceexpr._errors import DiceError
 
 _DEFAULT = "distribution"
 _EXAMPLES = """\b
@@ -26,10 +30,11 @@ Examples:
   diceexpr eval 40d6
   diceexpr eval "2d20kh1+5 >= ac" --for ac=10..20
   diceexpr eval "count((n)d6, >=5) >= t" --for n=1..6 --for t=1..4
+  diceexpr eval "1d20+b >= dc" --for b=3..7 --for dc=1..30 --target 65%
   diceexpr eval "move(1)" --use pbta --format markdown
   diceexpr eval 4d6kh3 --view at-least --plot stats.png
   diceexpr eval 1000000000d6 --with moments
-  diceexpr eval "largest_set(200d100)" --with estimate
+  diceexpr eval "1d1000000*1d1000000" --with estimate
   diceexpr eval --file rolls.txt --format csv
 """
 
@@ -89,6 +94,17 @@ def _complete_evaluator(ctx: click.Context, _: click.Parameter, start: str) -> l
     ]
 
 
+def _read_target(ctx: click.Context, _: click.Parameter, text: str | None) -> Target | None:
+    try:
+        return None if text is None else read_target(text)
+    except DiceError as error:
+        raise click.BadParameter(error.message) from None
+
+
+def aimed(groups: Iterable[Iterable[Answer]], target: Target | None) -> Iterator[Iterable[Answer]]:
+    return (nearest(answers, target) if target else answers for answers in groups)
+
+
 with_flag = click.option(
     "--with",
     "evaluator",
@@ -101,6 +117,12 @@ with_flag = click.option(
 )
 evaluator_flags = stacked(
     with_flag,
+    click.option(
+        "--target",
+        metavar="CHANCE%|MEAN",
+        callback=_read_target,
+        help="Keep only the value of the last --for that comes nearest to this.",
+    ),
     click.option("--full", is_flag=True, help="List every outcome with its exact count."),
     view_flag("exactly"),
     plot_flag,
@@ -111,10 +133,11 @@ evaluator_flags = stacked(
 @evaluator_flags
 @expression_flags
 @click.pass_context
-def command(ctx: click.Context, /, evaluator: str, **flags: Any) -> None:
+def command(ctx: click.Context, /, evaluator: str, target: Target | None, **flags: Any) -> None:
     """Work out the exact odds of each EXPR.
 
     With no EXPR, read expressions from standard input, one a line.
     """
     batch = Batch(ctx, **flags)
-    batch.write(batch.answers(evaluating(batch.engine, evaluator, plugin_options(ctx))))
+    solve = evaluating(batch.engine, evaluator, plugin_options(ctx))
+    batch.write(aimed(batch.answers(solve), target))

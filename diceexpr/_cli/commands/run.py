@@ -8,8 +8,9 @@ import click
 
 from diceexpr._answers.comparisons import comparisons
 from diceexpr._answers.evaluations import evaluating
+from diceexpr._answers.targets import Target
 from diceexpr._cli.batch import Batch
-from diceexpr._cli.commands.eval import EvaluatorCommand, evaluator_flags
+from diceexpr._cli.commands.eval import EvaluatorCommand, aimed, evaluator_flags
 from diceexpr._cli.files import program_in
 from diceexpr._cli.flags import request_flags
 from diceexpr._cli.plugin_flags import plugin_options
@@ -37,6 +38,7 @@ def command(
     compare: bool,
     only: str | None,
     evaluator: str,
+    target: Target | None,
     **flags: Any,
 ) -> None:
     """Answer every output of the program in FILE, in order.
@@ -45,6 +47,8 @@ def command(
     """
     if not files and sys.stdin.isatty():
         ctx.fail("Give the FILE of a program.")
+    if compare and target:
+        ctx.fail("Give --compare or --target, not both.")
     batch = Batch(ctx, **flags)
     batch.request.only = only
     longest = max(batch.engine.limits.length, batch.engine.limits.document)
@@ -54,4 +58,4 @@ def command(
         questions = [each for asked in batch.questions(programs) for each in asked]
         batch.write([comparisons(batch.request, questions, solve)], usual_view="at-least")
     else:
-        batch.write(batch.answers(solve, programs))
+        batch.write(aimed(batch.answers(solve, programs), target))

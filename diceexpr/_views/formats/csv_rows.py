@@ -8,7 +8,7 @@ from diceexpr._answers.answer import Answer
 from diceexpr._limits import Limits, exceeded
 from diceexpr._text import printable
 from diceexpr._views.results import view_of
-from diceexpr._views.view import Fields, decimals, optional_text
+from diceexpr._views.view import Fields, as_float, decimals, optional_text
 
 _FORMULA = re.compile(r"\s*[-=+@]")
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]+(?:[./][0-9]+)?")
@@ -26,6 +26,7 @@ def csv_pieces(answers: Iterable[Answer], limits: Limits) -> Iterator[str]:
             answer.error = excess._reworded(fault)
         else:
             first, last = _parameters(answer)
+            last |= {"target.off_by": as_float(answer.target.off_by)} if answer.target else {}
             last |= {"title": answer.title} if has_titles else {}
             yield from sheet.lines(view_of(answer).rows(), {"input": answer.input, **first}, last)
 

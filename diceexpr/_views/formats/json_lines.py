@@ -36,6 +36,10 @@ def _members(answer: Answer, worded: Callable[[DiceError], str]) -> Iterator[tup
         yield "line", answer.line
     if answer.parameters:
         yield "parameters", {name: exact_text(value) for name, value in answer.parameters.items()}
+    if answer.target:
+        name, wanted, off_by, outside = answer.target
+        figures = {"wanted": exact_text(wanted), "off_by": exact_text(off_by)}
+        yield "target", {"name": name, **figures, "outside": outside}
     yield from fields.items()
     # Only now, as a streamed result adds notes and errors while it is written.
     yield "notes", view.notes()

@@ -16,7 +16,8 @@ _READABLE_BITS = 140
 _QUICK_BITS = 2000
 _MOST_PLACES = 6
 _FIGURE = re.compile(
-    r"([<>]=?|under |over )?-?[0-9][-+0-9e.,/%]*( to \S+| ±\S+| or more| or less|–\d+)?|min(\+\S+)?"
+    r"([<>]=?|under |over )?[-+]?[0-9][-+0-9e.,/%]*"
+    r"( to \S+| points?| ±\S+| or more| or less|–\d+)?|min(\+\S+)?"
     rf"|{MISSING}|any|total|"
 )
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeVar
 
 from diceexpr._numbers import Exact
-from diceexpr._views.layout.cells import Cell
+from diceexpr._views.layout.cells import Cell, chance
 from diceexpr._views.layout.curve import Curve
 
 _Key = TypeVar("_Key")
@@ -24,6 +24,8 @@ class Digest(NamedTuple):
     """The whole table, if it is short."""
     lists_words: bool = False
     """Whether headings name words, so that one which this row lacks has no chance."""
+    unlisted: Cell = chance(0)
+    """The chance of such a word. An estimate cannot call it 0."""
 
     @property
     def chief(self) -> str | None:

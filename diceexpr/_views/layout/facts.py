@@ -177,6 +177,8 @@ def span_text(low: Exact, high: Exact) -> str:
 
 def range_text(moments: Moments) -> str:
     low, high = moments.min, moments.max
+    if low is None and high is None and not moments.bounds_exact:
+        return cells.MISSING
     if low is None:
         return "unbounded" if high is None else f"{as_outcome(high)} or less"
     if high is None:

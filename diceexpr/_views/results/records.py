@@ -20,7 +20,7 @@ from diceexpr._views.layout.curve import Curve, slack_of
 from diceexpr._views.layout.digest import Digest
 from diceexpr._views.layout.facts import mean_cell, mean_point, outcome_label
 from diceexpr._views.layout.series import bin_labels
-from diceexpr._views.results.words import WordsView, chances, every_outcome
+from diceexpr._views.results.words import WordsView, chances, every_outcome, unlisted
 from diceexpr._views.view import Style
 
 if TYPE_CHECKING:
@@ -109,6 +109,7 @@ class RecordsView(WordsView):
             "mean" if means else "chance",
             self.caveats(),
             lists_words=bool(shares),
+            unlisted=unlisted(self.found),
         )
 
     def tables(self) -> Sequence[tuple[str, Odds]]:

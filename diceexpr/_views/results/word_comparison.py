@@ -17,7 +17,7 @@ from diceexpr._views.layout.curve import slack_of
 from diceexpr._views.layout.digest import Digest, merged_order
 from diceexpr._views.layout.facts import outcome_label
 from diceexpr._views.results.sides import SidesView, as_far_as, points
-from diceexpr._views.results.words import outcome_value, table_fields
+from diceexpr._views.results.words import outcome_value, table_fields, unlisted
 from diceexpr._views.view import Fields, Style
 
 if TYPE_CHECKING:
@@ -118,4 +118,5 @@ class WordComparisonView(SidesView):
             for name, share in zip(self.names, shares, strict=True)
         }
         lines = {heading: Fraction(share.value) for heading, share in cells.items()}
-        return Digest(cells, lines, "chance", self.caveats(), lists_words=True)
+        absent = unlisted(min(self._tables, key=lambda table: table.total))
+        return Digest(cells, lines, "chance", self.caveats(), lists_words=True, unlisted=absent)

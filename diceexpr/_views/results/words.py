@@ -45,7 +45,7 @@ class WordsView(View[Outcomes]):
     def digest(self) -> Digest:
         shares = chances(self.found)
         points = {word: Fraction(share.value) for word, share in shares.items()}
-        return Digest(shares, points, "share", self.caveats())
+        return Digest(shares, points, "share", self.caveats(), unlisted=unlisted(self.found))
 
     def tables(self) -> Sequence[tuple[str, Odds]]:
         return [(self.name(), self.found)]
@@ -57,6 +57,11 @@ class WordsView(View[Outcomes]):
 def chances(table: Outcomes) -> dict[str, Chance]:
     slack = slack_of(table)
     return {outcome_label(it): chance(n, table.total, slack) for it, n in table.counts.items()}
+
+
+def unlisted(table: Odds) -> Chance:
+    """Return the chance of an outcome that a table lacks."""
+    return chance(0, 1, slack_of(table) if table.samples else 0)
 
 
 def every_outcome(table: Outcomes) -> Table:
