@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from diceexpr._answers.answer import Answer, Nearest
 from diceexpr._errors import DiceValueError
-from diceexpr._numbers import Exact, exact, exact_text, simplest
+from diceexpr._numbers import Exact, exact, simplest
 from diceexpr._results.distribution import Distribution
 from diceexpr._results.moments import Moments
 from diceexpr._syntax.sweeps import NUMBER

@@ -72,5 +72,5 @@ def test_outputs_with_no_sweep_are_answered_as_usual():
 )
 def test_a_target_that_has_no_meaning_is_refused(run, arguments, cause):
     done = run("eval", *arguments)
-    assert (done.exit_code, done.stdout) == (2, "")
-    assert cause in done.stderr
+    assert (done.status, done.out) == (2, "")
+    assert cause in done.err
