@@ -15,7 +15,7 @@ def unlabelled(node: n.Expr) -> n.Expr:
 
 
 def may_be_pool(node: n.Expr) -> bool:
-    return isinstance(unlabelled(node), Maker | n.Name | n.Computed)
+    return isinstance(unlabelled(node), Maker | n.Name | n.Computed | n.Draw | n.Only)
 
 
 def is_several(pool: n.Expr) -> bool:

@@ -148,6 +148,7 @@ def test_added_dice_are_no_pool_and_each_rewrite_has_an_answer(text, rewrites):
         "let p = 2d6+1d8, q = p in min(q[fire])",
         "nth(if 1d2 == 1 then 3d6 else 3d6-1, 1)",
         "only(-2d6, <0)",
+        "count(draw(3, d6)kh2+1, >=5)",
         "loop n = 0 for face, k over 2d6+2d6 next n = n+k in n",
         "let a = draw(1, d6), b = draw(1, d6, a) in draw(1, d6, a+b)",
         "def twice(r()) = max(r()+r()); twice(1d6)",

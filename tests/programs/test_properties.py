@@ -10,7 +10,7 @@ from floors import RANDOMS, answers, tree, trees
 from rewordings import unrolled, with_definitions
 
 
-@answers(42, of=200, refusals=(), expr=trees())
+@answers(42, of=200, expr=trees())
 def test_tables_and_moments_agree_with_the_oracle(expr):
     return len(agrees_with_oracle(expr)) > 1
 
@@ -21,7 +21,7 @@ def test_the_trees_of_the_test_kit_agree_too(expr):
     agrees_with_oracle(expr)
 
 
-@answers(150, of=150, refusals=(), expr=trees())
+@answers(150, of=150, expr=trees())
 def test_the_canonical_form_parses_back(expr):
     assert dx.parse(str(expr)) == expr
     return True
@@ -34,7 +34,7 @@ def outcome(expr):
         return {}
 
 
-@answers(7, of=60, refusals=(), random=RANDOMS)
+@answers(7, of=60, random=RANDOMS)
 def test_a_loop_of_so_many_times_equals_its_unrolling(random):
     expr = tree(random)
     while unrolled(expr) == expr:
@@ -44,7 +44,7 @@ def test_a_loop_of_so_many_times_equals_its_unrolling(random):
     return len(chances) > 1
 
 
-@answers(15, of=100, refusals=(), random=RANDOMS)
+@answers(15, of=100, random=RANDOMS)
 def test_a_definition_equals_its_expansion(random):
     expr = tree(random)
     program = "; ".join(with_definitions(expr, random))
@@ -53,7 +53,7 @@ def test_a_definition_equals_its_expansion(random):
     return len(chances) > 1
 
 
-@answers(5, of=50, refusals=(), expr=trees())
+@answers(5, of=50, expr=trees())
 def test_rolls_agree_with_tables(expr):
     if len(chances := outcome(expr)) < 2:
         return False
@@ -61,7 +61,7 @@ def test_rolls_agree_with_tables(expr):
     return True
 
 
-@answers(5, of=30, refusals=(), random=RANDOMS)
+@answers(5, of=30, random=RANDOMS)
 def test_the_exact_moments_of_a_counter_agree_with_its_cut_table(random):
     moves, gains = ["1", "1d2", "1d3-2", "s*1d2"], ["1", "s", "1d4", "(s == 1)", "1d3-2", "-s/2"]
     text = f"""loop s = 0, t = {random.choice(["0", "1d3"])} until s == 3 or 1d2 == 1

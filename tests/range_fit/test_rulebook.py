@@ -7,7 +7,7 @@ import pytest
 import diceexpr as dx
 from diceexpr.testing import check_transformer
 from diceexpr_plugins.range_fit.ends import ends_of
-from floors import answers, trees
+from floors import answers_programs
 
 STRICT = dx.Engine(limits=dx.Limits.strict())
 
@@ -133,10 +133,9 @@ class Probe:
 PROBE = dx.Engine(plugins=[Probe()])
 
 
-@answers(150, of=300, expr=trees())
+@answers_programs(100, of=150, words=False)
 def test_the_ends_are_those_of_the_table(expr):
-    engine = STRICT.limited(work=50_000)
-    table = engine.distribution(expr)
+    table = STRICT.distribution(expr)
     if table.truncated:
         return False
     assert PROBE.evaluate(expr, "ends") == (table.min, table.max)

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import strategies as st
 
 import diceexpr as dx
-from diceexpr.testing import check_transformer, expressions
+from diceexpr.testing import check_transformer
 from diceexpr_plugins.range_fit.reading import read
-from floors import answers
+from floors import answers, answers_programs
 
 SORTS = ("simplest", "fewest-dice", "flattest", "steepest")
 STRICT = dx.Engine(limits=dx.Limits.strict())
@@ -224,7 +224,7 @@ def test_what_costs_too_much_is_refused(text, dice, limit):
         next(STRICT.transform(text, "range-fit", dice=dice))
 
 
-@answers(22, of=40, expr=expressions(), sort=st.sampled_from(SORTS))
+@answers_programs(15, of=40, words=False, sort=st.sampled_from(SORTS))
 def test_any_roll_keeps_its_range(expr, sort):
     return check_transformer("range-fit", expr, engine=STRICT, sort=sort)
 

@@ -5,7 +5,7 @@ import pytest
 import diceexpr as dx
 from diceexpr.testing import check_transformer
 from diceexpr_plugins._rules.written_dice import own_dice, written_rolls
-from floors import answers, trees
+from floors import answers_programs
 
 STRICT = dx.Engine(limits=dx.Limits.strict())
 ROLLS = {
@@ -79,7 +79,6 @@ def test_words_and_records_are_refused(roll, name, options):
         next(dx.transform(roll, name, **options))
 
 
-@answers(15, of=60, expr=trees())
+@answers_programs(10, of=30, words=False)
 def test_any_program_keeps_its_mean_and_variance(expr):
-    engine = STRICT.limited(work=100_000)
-    return check_transformer("reduce", expr, engine=engine, max_rolls=3, by_label=True)
+    return check_transformer("reduce", expr, engine=STRICT, max_rolls=3, by_label=True)

@@ -69,7 +69,7 @@ def test_a_total_and_a_plugins_arguments_are_plain_numbers():
     assert {type(each) for each in [*seen, roll.total]} == {int, Fraction}
 
 
-@floors.answers(60, of=100, tree=floors.trees())
+@floors.answers_programs(60, of=100)
 def test_labels_change_no_total_and_their_totals_add_up_to_it(tree):
     def unlabelled(node):
         return node.operand if isinstance(node, dx.Label) else None
