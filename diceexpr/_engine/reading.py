@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -11,9 +10,9 @@ from diceexpr._engine.guard import Entry, blame, guarded
 from diceexpr._engine.libraries import FileOpener, Libraries
 from diceexpr._engine.prepared import Prepared
 from diceexpr._engine.registry import Registry
-from diceexpr._engine.rewrites import vet_rewrites
+from diceexpr._engine.rewrites import vetted
 from diceexpr._engine.texts import dialect_of, outputs_of
-from diceexpr._errors import DiceError, DiceSyntaxError
+from diceexpr._errors import DiceSyntaxError
 from diceexpr._limits import Limits, exceeded
 from diceexpr._syntax.linking import Definitions, linked
 from diceexpr._syntax.outputs import Output
@@ -26,7 +25,6 @@ if TYPE_CHECKING:
 
 NATIVE, AUTO = "native", "auto"
 _WORK_FOR_A_REWRITE = 20_000
-_STATEMENT = r'(?:\[[^\[\]]*+\]|"[^"]*+"|#.*+|[^;])++'
 
 
 class ProgramReader(NamedTuple):
@@ -44,8 +42,9 @@ class ProgramReader(NamedTuple):
         self, definitions: Definitions, open_file: FileOpener | None, file: str | None
     ) -> Program:
         program = Libraries(self.registry, self.limits, open_file, file).program()
-        program.read, program.definitions = self._vetted, definitions
+        program.read, program.definitions = self._output, definitions
         program.read_whole = partial(self._whole_text, program)
+        program.vetted = partial(vetted, program, self._attempt)
         if self.transformer and self.transformer.item.reader:
             program.colon_may_be_data = True
         return program
@@ -72,19 +71,9 @@ class ProgramReader(NamedTuple):
         tree = self._output(text, context)
         return linked(tree, context.definitions) if context.definitions else tree
 
-    def _vetted(self, text: str, context: Context) -> Expr:
-        try:
-            return self._output(text, context)
-        except DiceError as error:
-            if error.rewrites:
-                vet_rewrites(error, partial(self._attempt, context))
-            raise
-
-    def _attempt(self, context: Context, text: str) -> None:
-        """Raise the refusal of a rewrite, if a short trial finds one."""
-        for part in re.findall(_STATEMENT, text):
-            trial = self.engine_for(NATIVE, context, False).limited(work=_WORK_FOR_A_REWRITE)
-            trial.evaluate(self.roll(part, context), "moments")
+    def _attempt(self, tree: Expr) -> object:
+        engine = self.engine_for(NATIVE, Context({}), False)
+        return engine.limited(work=_WORK_FOR_A_REWRITE).evaluate(tree, "moments")
 
     def _output(self, text: str, context: Context) -> Expr:
         if self.transformer and (reader := self.transformer.item.reader):

@@ -2,49 +2,73 @@
 
 import re
 from collections.abc import Callable
+from copy import copy
 
 from diceexpr._errors import DiceError, LimitError, PluginError
+from diceexpr._syntax.outputs import Output
+from diceexpr._syntax.statements import Program
+from diceexpr._tree import Expr
 
 _MOST_OFFERED = 8
 _MOST_TRIALS = 40
 _MOST_CHARACTERS = 50_000
 
 
-def vet_rewrites(error: DiceError, attempt: Callable[[str], object]) -> None:
-    """Try each rewrite of a refusal. One that is refused gives way to its own rewrites."""
-    waiting = list(error.rewrites)
+def vetted(
+    program: Program, solve: Callable[[Expr], object], text: str, file: str | None, output: Output
+) -> Output:
+    """Return an output of a text, once each rewrite in its refusal has been tried."""
+    if not (error := output.error) or not error.rewrites:
+        return output
+    start, end = 0, len(text)
+    if file is not None:  # In a file, each statement answers for itself.
+        reach = (error._origin.offset if error._origin else 0) + len(output.source)
+        start = max(text.rfind(output.source, 0, reach), 0)
+        end = start + len(output.source)
+    before, after = text[:start], text[end:]
+
+    def refusal_of(part: str) -> DiceError | None:
+        for each in copy(program).statements(part, file):
+            if refusal := each.error or (each.expression and _fault(each.expression, solve)):
+                return refusal
+        return None
+
+    parts = [each.removeprefix(before).removesuffix(after) for each in error.rewrites]
+    sound, fault = _sound(parts, refusal_of)
+    if fault and not sound:
+        cause = re.split(r"(?<=\.) (?=[A-Z])", error.message)[0]
+        error.message = f"{cause} There is a further fault: {fault.message}"
+    error.args, error.rewrites = (error.message,), tuple(before + each + after for each in sound)
+    return output
+
+
+def _fault(tree: Expr, solve: Callable[[Expr], object]) -> DiceError | None:
+    try:
+        solve(tree)
+    except (LimitError, PluginError):
+        pass  # The trial is short, so neither says anything against the roll.
+    except DiceError as error:
+        return None if error.name else error
+    return None
+
+
+def _sound(
+    waiting: list[str], refusal_of: Callable[[str], DiceError | None]
+) -> tuple[list[str], DiceError | None]:
+    """Return the texts that pass, and the first dead end. A refused text gives way to its own."""
     sound: list[str] = []
-    dead: list[str] = []
     tried: set[str] = set()
+    fault = None
     while waiting and len(sound) < _MOST_OFFERED and len(tried) < _MOST_TRIALS:
         if (text := waiting.pop(0)) in tried:
             continue
         tried.add(text)
         if sum(map(len, tried)) > _MOST_CHARACTERS:
             break
-        try:
-            attempt(text)
-        except (LimitError, PluginError):
-            pass  # The trial is short, so neither says anything against the text.
-        except DiceError as refusal:
-            if not refusal.name:
-                waiting[:0] = refusal.rewrites
-                dead += [] if refusal.rewrites else [text]
-                continue
-        sound.append(text)
-    if not sound and not waiting:
-        dead = list(error.rewrites)
-    error.message = _without_offers(error.message, dead, sound)
-    error.args, error.rewrites = (error.message,), tuple(sound)
-
-
-def _without_offers(message: str, dead: list[str], sound: list[str]) -> str:
-    """Return a message less the sentences that offer only dead ends. The first names the fault."""
-    first, *others = re.split(r"(?<=\.) (?=[A-Z])", message)
-
-    def offers(sentence: str, texts: list[str]) -> bool:
-        return any(
-            f" {text.rstrip('.')}{end}" in f"{sentence} " for text in texts for end in " .,;"
-        )
-
-    return " ".join([first, *(s for s in others if offers(s, sound) or not offers(s, dead))])
+        if not (refusal := refusal_of(text)):
+            sound.append(text)
+        elif refusal.rewrites:
+            waiting[:0] = refusal.rewrites
+        else:
+            fault = fault or refusal
+    return sound, fault

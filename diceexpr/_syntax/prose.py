@@ -47,18 +47,20 @@ _CHANGES = {
     r"|not|no(?!\.)|none|without|negat(?:e[sd]?|ing)|until|given|let|immun\w*": (
         "To choose, write if 1d20 >= 15 then 2d6 else 0."
     ),
-    r"unique|distinct|different|duplicates?|match(?:es|ing)?|sets?|straights?|runs? of": (
+    r"uniques?|distinct|different|duplicates|match(?:es|ing)|sets(?! of)|straights": (
         "To ask about alike dice, write largest_set(5d6); for no repeats, draw(3, 1d8)."
     ),
-    r"sqrt|root|log|ln|exp|pow(?:er of)?|mean|sum of|product|difference|digits?|invert\w*|revers\w*"
-    r"|flip\w*|swap\w*|negative(?! energy| levels?)|percent": "Write it as arithmetic.",
-    # The same in German, French, Spanish, Portuguese and Italian.
-    r"^(?:mit|ohne|avec|sans|co[mn]|s[ei]n|sem|senza|with)|(?:vor|nach)teil|(?:dés)?avantage"
-    r"|(?:des)?(?:ventaja|vantagem)|s?vantaggio|pro|je|par|por|cada|chaque|ogni|oder|ou|oppure"
-    r"|halb\w*|hälfte|moitié|mitad|metade|metà|(?:ver)?doppelt?|doble|dobro|doppio|mal|fois|veces"
-    r"|vezes|volte|gegen|contre|contra|contro|moins|menos|meno|más|mais|più|explo[st]\w*|esplo\w*"
-    r"|(?:höch|niedrig|be)ste\w*|meilleur\w*|mejor\w*|melhor\w*|miglior\w*"
-    r"|wiederhol\w*|relanc\w*": (
+    r"sqrt|square root|log|ln|power of|digits?|(?:invert|revers|flipp|swapp)(?:ed|ing)|flip|swap": (
+        "Write it as arithmetic."
+    ),
+    # In other languages: a leading "with" or "without", and the commonest of the words above.
+    r"^(?:with|mit|ohne|avec|sans|com|con(?= (?!sav|check|damage|dmg|drain))|sin|sem|senza|met"
+    r"|med|zonder|z|bez|\u0441|без)|(?:vor|nach)teil|(?:voor|na)deel|(?:dés)?avantage|s?vantaggio"
+    r"|(?:des)?(?:ventaja|vantagem)|(?:преимуществ|помех|przewag|utrudnieni)\w*"
+    r"|\w*(?:有利|不利|[优劣][势勢])\w*|pro|je|par|por|cada|chaque|ogni|oder|ou|oppure|halb(?:e.?|iert)?"
+    r"|hälfte|moitié|mitad|metade|metà|(?:ver)?doppelt|doble|dobro|doppio|mal|fois|veces|vezes|volte"
+    r"|gegen|contre|contra|contro|moins|menos|meno|más|mais|più|explosi(?:fs?|v[oa]s?)|esplo\w*"
+    r"|(?:höchste|niedrigste|meilleur|mejor|melhor|miglior|wiederhol|relanc)\w*": (
         "Say it in the notation, or put the words in a label, as in 2d6[fire]."
     ),
     r"zero|ones?|once|twos?|threes?|fours?|fives?|six(?:es)?|sevens?|eights?|nines?|tens?|eleven"

@@ -81,10 +81,13 @@ class Program:
         """False if `read` must be handed each line whole, whatever `:` and `;` it holds."""
         self.read_whole: Callable[[str, str | None], Iterator[Output] | None] = lambda *_: None
         """Returns the outputs of a text and its file, if it is in a dialect of whole texts."""
+        self.vetted: Callable[[str, str | None, Output], Output] = lambda text, file, output: output
+        """Returns an output of a text and its file, with only such rewrites as have an answer."""
 
     def outputs(self, text: str, file: str | None = None) -> Iterator[Output]:
         """Yield each output. With a `file`, which may be "", a statement starts at the margin."""
-        return self.read_whole(text, file) or self.statements(text, file)
+        own = (self.vetted(text, file, each) for each in self.statements(text, file))
+        return self.read_whole(text, file) or own
 
     def statements(self, text: str, file: str | None) -> Iterator[Output]:
         """Yield each output of a text that is made of our own statements."""
@@ -198,9 +201,12 @@ class Program:
 
 
 def _title(found: re.Match[str]) -> str:
-    """Return a title without the Markdown around it, as in `**Hit:** 2d6`."""
-    plain = found["plain"] and (found["plain"].strip().strip("*_`") or found["plain"])
-    return printable((plain or found["quoted"]).strip())
+    """Return a title, less a mark of Markdown's that closes after it, as in `**Hit:** 2d6`."""
+    title = found["plain"] or found["quoted"]
+    opening = found["plain"] and re.search(r"(?<!\S)([*_`]++)[^*_`]++$", title)
+    if opening and opening[1] in found.string[found.end() :]:
+        title = title[: opening.start()] + title[opening.end(1) :]
+    return printable(title.strip())
 
 
 def _after_gap(text: str, start: int) -> int:

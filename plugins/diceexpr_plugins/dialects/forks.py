@@ -56,7 +56,7 @@ _TERM = rf"(?:{DICE}(?:[kd][hl][0-9]*+|!)?|[0-9]++|\([0-9]++\.\.[0-9]++\))"
 _SUM = rf"{_TERM}(?: ?[-−–+*×] ?{_TERM})*+"
 _BONUS = rf"(?P<bonus>{_SIGN} ?[0-9]++)"
 _ATTACKS = rf"{_SUM}(?:/{_SUM})*+"
-_JOINT = r" (?:or|and|vs\.?|versus) "
+_JOINT = rf"(?: (?:or|and|vs\.?|versus) |, (?={DICE}))"
 _WORK_FOR_RANGE = 200_000
 
 FORKS: list[Fork] = []
@@ -102,13 +102,12 @@ def _item(pasted: Pasted, found: Found) -> Iterator[Sense]:
             yield Sense("a negative roll", OURS, [(*found.span("mark"), "-")])
 
 
-@_fork(rf"(?s)^[^-−–+]{{0,80}}+{_BONUS}.{{0,200}}?\bhit:\s*+(?P<damage>.++)")
 @_fork(
     rf"^{_WORDS}*+(?:(?<=d)20|1d20)? *+{_BONUS}(?: melee| ranged)? "
     rf"\((?P<damage>{DICE}[^()]*+)\)"
 )
 def _attack_and_damage(_: Pasted, found: Found) -> Iterator[Sense]:
-    """`+5 to hit. Hit: 1d8`, `bite +7 (2d6)`"""
+    """`bite +7 (2d6)`"""
     yield Sense("the attack", GUESS, _instead(found, f"1d20{found['bonus'].replace(' ', '')}"))
     yield Sense("the damage", GUESS, _only(found, found.span("damage")))
 
@@ -129,6 +128,13 @@ def _bonus(pasted: Pasted, found: Found) -> Iterator[Sense]:
         yield Sense("the number alone", OURS, number)
 
 
+@_fork(rf"^{_WORDS}*?(?P<first>(?={DICE}){_SUM}) \((?P<second>(?={DICE}){_SUM})\){_END}")
+def _second_roll(_: Pasted, found: Found) -> Iterator[Sense]:
+    """`1d8 (1d10)`"""
+    for part in ("first", "second"):
+        yield Sense(f"the {part} roll", GUESS, _only(found, found.span(part)))
+
+
 @_fork(rf"^\s*+\+[0-9]++(?:/{_SIGN}[0-9]++){{1,7}}+(?: to hit| melee| ranged)?{_END}")
 def _several_attacks(_: Pasted, found: Found) -> Iterator[Sense]:
     """`+7/+2`"""
@@ -137,14 +143,14 @@ def _several_attacks(_: Pasted, found: Found) -> Iterator[Sense]:
 
 
 @_fork(
-    r"^\s*+(?P<words>(?:hd|hit dice) ++|)(?P<dice>[0-9]{1,3}+)"
+    r"^\s*+(?P<words>(?:hd|hit dice) ++|)(?P<dice>1/2|[0-9]{1,3}+)"
     rf"(?: ?{_SIGN} ?[0-9]++)?(?={_END})"
 )
 def _hit_dice(pasted: Pasted, found: Found) -> Iterator[Sense]:
     """`Hit Dice: 3+1`"""
     if found["words"] or _is_titled(pasted, "hit dice|hd"):
-        dice = [(*found.span("words"), ""), (found.end("dice"), found.end("dice"), "d8")]
-        yield Sense("hit points on d8s", GUESS, dice)
+        dice = "1d4" if found["dice"] == "1/2" else f"{found['dice']}d8"
+        yield Sense("hit points on d8s", GUESS, [(found.start("words"), found.end("dice"), dice)])
         if not found["words"]:
             yield Sense("the number alone", OURS, _around((found.start("dice"), found.end())))
 
@@ -199,7 +205,7 @@ def _range(pasted: Pasted, found: Found) -> Iterator[Sense]:
     is_whole = text.strip() == found[0]
     with suppress(dx.DiceError):
         trial = pasted.engine.limited(work=_WORK_FOR_RANGE)
-        dice = next(trial.transform(f"{low}..{high}", "range-fit")).expr
+        dice = next(trial.transform(f"{low}..{high}", "range-fit", rulebook=True)).expr
         is_term = isinstance(dice, dx.Dice) or not re.search("[x×*]", text[found.end() :][:3])
         spelt = str(dice) if is_term else f"({dice})"
         yield Sense("the dice that range-fit finds", GUESS, [(*found.span(), spelt)])
@@ -224,11 +230,12 @@ def _choice(_: Pasted, found: Found) -> Iterator[Sense]:
             yield Sense("the rolls side by side", GUESS, [(*j.span(), "; ") for j in joints])
         yield Sense("the chance to meet or beat it", GUESS, [(*j.span(), " >= ") for j in joints])
         return
-    if words == {"a"}:
+    if words <= {"a", ","}:
         yield Sense("their sum", GUESS, [(*joint.span(), " + ") for joint in joints])
     for span in zip(starts, ends, strict=True):
         yield Sense("one alone", GUESS, _only(found, span))
-    yield Sense("a test that gives 1 or 0", OURS, [(end, end, " != 0") for end in ends])
+    if "," not in words:
+        yield Sense("a test that gives 1 or 0", OURS, [(end, end, " != 0") for end in ends])
 
 
 @_fork(rf"^{_WORDS}*?(?P<rolls>{_SUM}(?: ?/ ?{_SUM}){{1,11}}+){_WORDS}*+$")
@@ -329,12 +336,14 @@ def _highlight(_: Pasted, found: Found) -> Iterator[Sense]:
     r"(?P<face>[0-9]{1,9}+)(?!\w)"
 )
 def _idle_explosion(_: Pasted, found: Found) -> Iterator[Sense]:
-    """`d6!>=10` can never explode, so its test is of something else."""
+    """`d6!>=10` can never explode, and in our own notation `d6!>5` is only `d6!`."""
     sides, face = int(found["sides"]), int(found["face"])
-    if face + (found["operator"] == ">") > sides:
-        test = f"{found['operator']} {face}"
-        if face == sides:
-            yield Sense("Roll20's explosion", GUESS, [(found.end("dice"), found.end(), "")])
+    test, is_strict = f"{found['operator']} {face}", found["operator"] == ">"
+    if is_strict and sides - 1 <= face <= sides:
+        yield Sense("Roll20's explosion", GUESS, [(*found.span("operator"), ">=")])
+    if is_strict and face == sides - 1:
+        yield Sense("the top face alone", OURS, [(found.end("dice"), found.end(), "")])
+    elif face + is_strict > sides:
         yield Sense("a test of the total", GUESS, [(found.end("dice"), found.end(), f" {test}")])
         if "!!" in found["dice"]:
             count = f"count({found['dice']}, {test.replace(' ', '')})"

@@ -108,7 +108,8 @@ def _advantage(pasted: Pasted, found: Found) -> Iterator[Change]:
     if found.re.search(text, found.end()) or found.re.search(text, 0, found.start()):
         return
     before = text[: found.start()].rstrip()
-    if before.endswith((*"-−–+*×/<>=",)) or before.count("(") > before.count(")"):
+    is_argument = found[0].startswith(",") and before.count("(") > before.count(")")
+    if is_argument or before.endswith((*"-−–+*×/<>=(,",)):
         return  # It is a name.
     better = "2d20kl1" if found["dis"] else "2d20kh1"
     twenties = list(re.finditer(r"(?<![0-9a-z)])[0-9]*+d20(?![0-9])[!a-z]?", text, re.I))

@@ -28,7 +28,7 @@ _HIDDEN = re.compile(r'\[[^\[\]]*+\]|"[^"\n]*+"|(?<!\S)#.*+|#(?!d?[0-9]).*+')
 _PROGRAM = re.compile(r"\b(?:let|loop)\s++\w++\s*+=|^\s*+if\b|\bthen\b.{0,999}\belse\b|->|→", re.I)
 # Markdown's emphasis and code, and the mark of an item in a list.
 _EMPHASIS = re.compile(r"(?<![\w)*@])(\*{1,3}+|_{1,3}+)(?=\S)([^*_]{1,200}+)(?<=\S)\1(?![\w(])")
-_MARKS = re.compile(r"`|^\s*+(?:[*•·▪]++|_++(?=\s|[0-9])|[0-9]{1,3}+[.)] (?= *+\w))")
+_MARKS = re.compile(r"`|^\s*+(?:[*•·▪]++|>(?= )|_++(?=\s|[0-9])|[0-9]{1,3}+[.)] (?= *+\w))")
 _CLOSING_MARK = re.compile(r"(?<![*_])[*_]++\s*+$")  # Its opening mark is in the title.
 # A spreadsheet quotes a cell, or starts it with an apostrophe to keep it from being a formula.
 _CELL = re.compile(r"""\s*+(?:["“]([^"“”]*+)["”]|'([^']*+)'?)\s*+""")

@@ -42,7 +42,7 @@ def read(text: str, engine: dx.Engine, *, is_printed: bool) -> dx.Expr:
     if first.tree and not first.is_guess and not readings[1:]:
         return first.tree
     readings = readings[:_MOST_OFFERED]
-    doubt = "has more than one reading" if readings[1:] else "is not a roll as it stands"
+    doubt = "has more than one reading" if readings[1:] else "cannot be taken as it stands"
     message = f"This {doubt}.{_offers(readings)}"
     raise pasted.error(dx.AmbiguousError, message, first.offset, *(r.text for r in readings))
 
@@ -68,7 +68,7 @@ def _readings(pasted: Pasted, forks: Sequence[Fork], is_printed: bool) -> list[_
 def _forked(
     pasted: Pasted, senses: Sequence[Sense], forks: Sequence[Fork], is_printed: bool
 ) -> list[_Reading]:
-    readings, refusals = [], []
+    readings, refusals, is_in_doubt = [], [], False
     for meaning, whose, changes in senses:
         edits, offset = Edits(pasted, changes), max(min(changes)[0], pasted.start)
         try:
@@ -78,6 +78,8 @@ def _forked(
         except dx.DiceError as error:
             if not isinstance(error, dx.AmbiguousError) and ";" not in changes[0][2]:
                 refusals.append(edits.moved(error))
+                # A phrase that cannot be read is no reason to think that it was not meant.
+                is_in_doubt |= whose is not Whose.OURS
                 continue
             # It is no less a reading for being in doubt itself, or for being two rolls.
             inner = [_Reading(text.strip(), None) for text in error.rewrites or [edits.text]]
@@ -90,7 +92,7 @@ def _forked(
             )
     if not readings:
         raise refusals[0]
-    return readings
+    return [each._replace(is_guess=True) for each in readings] if is_in_doubt else readings
 
 
 def _in_each_notation(pasted: Pasted) -> list[_Reading]:

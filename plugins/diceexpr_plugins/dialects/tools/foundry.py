@@ -83,9 +83,9 @@ class Foundry(Reader):
     modifier = r"even|odd|min|max|ms|c[sf]?|[ds]f|rr|ro(?!dd)|r|xo(?!dd)|x|[kd][hl]?"
     comment = "#"
 
-    def remainder(self, left: dx.Expr) -> dx.Expr:
+    def remainder(self, left: dx.Expr, right: dx.Expr) -> str:
         self.unconfirmed("% is read as JavaScript's, with the sign of its left side")
-        return super().remainder(left)
+        return super().remainder(left, right)
 
     def modified(self, term: Term, start: int) -> dx.Expr:
         tally, margin = _Tally(), None

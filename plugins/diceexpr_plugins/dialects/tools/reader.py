@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import diceexpr as dx
 from diceexpr_plugins.dialects.pasted import SHEET_VALUE, Pasted, shown
@@ -26,7 +26,7 @@ _UNITS_PER_NODE = 20
 
 
 class Reader(Pasted, ABC):
-    """A recursive descent over one text."""
+    """Reads the terms of one text, and makes each a template in our own notation."""
 
     name: ClassVar[str]
     commands: ClassVar[tuple[str, ...]] = ("/", "[[")
@@ -76,39 +76,33 @@ class Reader(Pasted, ABC):
         """Read the modifiers after some dice or a group, and return the whole term."""
 
     def expression(self) -> dx.Expr:
-        start = self.position
-        terms = [self.product()]
-        while self.sees(r"\s*+[-+]"):
-            terms.append(self.product(is_term=True))
-        return dx.Sum(tuple(terms)).at(self.typed, start) if terms[1:] else terms[0]
+        """Read operands and the operators between them. Our own grammar says how they bind."""
+        start, template, operands = self.position, "_0", {"_0": self.signed()}
+        while operator := self.take(rf"\s*+([-+]|{self.times})"):
+            name = f"_{len(operands)}"
+            template, operands[name] = template + operator[1] + name, self.signed()
+        if template == "_0":
+            return operands[template]
 
-    def product(self, *, is_term: bool = False) -> dx.Expr:
-        start = self.position
-        sign = self.take(r"\s*+([-+])") if is_term else None
-        factors: list[dx.Expr] = [self.signed()]
-        operators: list[Any] = []
-        remainders = 0
-        while found := self.take(rf"\s*+({self.times})"):
-            if found[1] == "%" and self.is_javascript:
-                remainders += 1  # Each wraps all that is before it, as a bracket does.
-                if remainders > self.engine.limits.nesting:
-                    raise self._too_deep(found.start(1))
-                factors, operators = [self.remainder(self._product(factors, operators))], []
-            else:
-                factors.append(self.signed())
-                operators.append(found[1])
-        product = self._product(factors, operators)
-        if operators:
-            product = product.at(self.typed, start)
-        return (-product).at(self.typed, start) if sign and sign[1] == "-" else product
+        def filled(node: dx.Expr) -> dx.Expr | None:
+            if isinstance(node, dx.Product) and "%" in node.operators and self.is_javascript:
+                return self._with_remainders(node, start)
+            return operands[node.name] if isinstance(node, dx.Name) else None
 
-    def _product(self, factors: list[dx.Expr], operators: list[Any]) -> dx.Expr:
-        return dx.Product(tuple(factors), tuple(operators)) if operators else factors[0]
+        return self.spelt(template, start).rewrite(filled)
 
-    def remainder(self, left: dx.Expr) -> dx.Expr:
-        """Read the right side of a `%`, which is JavaScript's."""
-        start, right = self.position, self.signed()
-        return self.spelt(arithmetic.remainder(left, right), start, _1=left, _2=right)
+    def _with_remainders(self, product: dx.Product, start: int) -> dx.Expr:
+        left, *factors = product.factors
+        if product.operators.count("%") > self.engine.limits.nesting:
+            raise self._too_deep(start)  # Each wraps all that is before it, as a bracket does.
+        for operator, right in zip(product.operators, factors, strict=True):
+            template = self.remainder(left, right) if operator == "%" else f"_1{operator}_2"
+            left = self.spelt(template, start, _1=left, _2=right)
+        return left
+
+    def remainder(self, left: dx.Expr, right: dx.Expr) -> str:
+        """Return the template of JavaScript's `%`."""
+        return arithmetic.remainder(left, right)
 
     def signed(self) -> dx.Expr:
         self.take(rf"(?:{_LABEL})*+\s*+")
