@@ -34,6 +34,7 @@ from diceexpr._results.moments import Moments
 from diceexpr._results.outcomes import Outcomes
 from diceexpr._results.roll import Roll
 from diceexpr._results.strategy import Decision, Strategy
+from diceexpr._results.things import Things
 from diceexpr._syntax.outputs import Output, Slip
 from diceexpr._tree import (
     Aim,
@@ -166,6 +167,7 @@ __all__ = [
     "Slip",
     "Strategy",
     "Sum",
+    "Things",
     "Transformer",
     "Word",
     "WordDice",

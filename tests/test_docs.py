@@ -50,8 +50,8 @@ def environment(page, folder):
 
 
 def run(command, page, folder, stdin=None):
-    for program in blocks(page, "dice"):
-        if named := re.match(r"# ([\w-]+\.dice)\n", program):
+    for program in (*blocks(page, "dice"), *blocks(page, "markdown")):
+        if named := re.match(r"(?:#|<!--) ([\w-]+\.(?:dice|md))\s", program):
             (folder / named[1]).write_text(program, "utf-8")
     return subprocess.run(
         command,

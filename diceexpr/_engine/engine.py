@@ -18,13 +18,16 @@ from diceexpr._engine.options import checked_options
 from diceexpr._engine.prepared import Prepared
 from diceexpr._engine.reading import NATIVE, ProgramReader, only_expression
 from diceexpr._engine.registry import Registry, loading, yielded
+from diceexpr._engine.things import things_in
 from diceexpr._errors import DiceValueError, LimitError, NoSolution
 from diceexpr._limits import Limits
+from diceexpr._lowering.check_kinds import gives_things
 from diceexpr._results.candidate import Candidate
 from diceexpr._results.distribution import Distribution
 from diceexpr._results.moments import Moments
 from diceexpr._results.outcomes import Outcomes
 from diceexpr._results.roll import Roll
+from diceexpr._results.things import Things
 from diceexpr._syntax.linking import linked
 from diceexpr._syntax.statements import Context, Program
 from diceexpr._tree import Expr
@@ -114,7 +117,9 @@ class Engine:
         tree = self._read(expr, None, dialect)
         call = self._for_call()
         try:
-            result = item.function(lowered := call._lowered(tree), call, **options)
+            if gives_things(lowered := call._lowered(tree)) and item.name != "roll":
+                return things_in(lowered, item.name, call.distribution)
+            result = item.function(lowered, call, **options)
         except (Exception, SystemExit) as error:  # Not `guarded`, which is dearer than a roll.
             self._refuse(entry, tree, error)
         if item.name in _TABULATORS and isinstance(result, Distribution | Outcomes):
@@ -267,7 +272,7 @@ class Engine:
 
 def _numeric(result: object) -> object:
     # A program that asks for numbers must get a refusal, and not a result with no mean.
-    if isinstance(result, Outcomes):
+    if isinstance(result, Outcomes | Things):
         raise DiceValueError("This gives words or a record, and here only numbers will do.")
     return result
 

@@ -12,15 +12,21 @@ _Scope = Mapping[str, _Kind]
 _COUNT_THEM = 'Count them, as in count(p, "hit").'
 
 
-def check_kinds(tree: n.Expr) -> None:
-    if _kind(tree, {}) == "words":
-        raise DiceValueError(f"Several words are not one result. {_COUNT_THEM}", at=tree)
+def check_kinds(tree: n.Expr) -> n.Expr:
+    """Return the tree, inside a `Pool` if it gives several words: that is how one is known."""
+    is_bare = _kind(tree, {}, is_result=True) == "words" and not isinstance(tree, n.Pool)
+    return n.Pool((tree,)).at(tree) if is_bare else tree
 
 
-def _kind(node: n.Expr, scope: _Scope) -> _Kind:
+def gives_things(tree: n.Expr) -> bool:
+    """Say whether the result of a lowered tree is a pool of words."""
+    return isinstance(tree, n.Pool) and bool(tree.words) and _kind(tree, {}, True) == "words"
+
+
+def _kind(node: n.Expr, scope: _Scope, is_result: bool = False) -> _Kind:
     if isinstance(node, n.Name):
         return scope[node.name]
-    parts = _parts(node, scope)
+    parts = _parts(node, scope, is_result)
     kinds = [kind for _, _, kind in parts]
     match node:
         case n.Word():
@@ -33,8 +39,10 @@ def _kind(node: n.Expr, scope: _Scope) -> _Kind:
         case n.Pool(modifiers=()) | n.Group(modifiers=()) | n.Repeat(modifiers=()):
             members = parts[isinstance(node, n.Repeat) :]
             _numbers(parts[: len(parts) - len(members)])
+            is_poured = is_result and isinstance(node, n.Repeat)  # Each copy may give many.
             for member, role, kind in members:
-                _single(member, "word" if kind == "words" and role.gives == "pool" else kind)
+                may_be_many = is_poured or role.gives == "pool"
+                _single(member, "word" if kind == "words" and may_be_many else kind)
             return "number" if _alike(members) == "number" else "words"
         case n.Count() | n.Only() | n.Compare() if set(kinds) != {"number"}:
             for part, role, kind in parts:
@@ -67,14 +75,16 @@ def _kind(node: n.Expr, scope: _Scope) -> _Kind:
 _Part = tuple[n.Expr, n.Role, _Kind]
 
 
-def _parts(node: n.Expr, outer: _Scope) -> list[_Part]:
+def _parts(node: n.Expr, outer: _Scope, is_result: bool) -> list[_Part]:
     scope = dict(outer) if node._bound_names() else {}
     state = dict(node.state) if isinstance(node, n.Loop) else {}
     starts: dict[str, _Kind] = {}
     parts: list[_Part] = []
     for child, role in zip(node.children, node.roles, strict=True):
         scope |= dict.fromkeys(role.sees, "number")
-        parts.append((child, role, kind := _kind(child, scope or outer)))
+        is_passed_on = role.gives == "result" or isinstance(node, n.Pool | n.Repeat)
+        kind = _kind(child, scope or outer, is_result and is_passed_on)
+        parts.append((child, role, kind))
         if role.binds:
             _single(child, "word" if kind == "words" else kind)
             if role.binds in state and len(parts) > len(state):

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from diceexpr import _tree as n
 from diceexpr._budget import Budget
+from diceexpr._lowering.check_kinds import check_kinds
 from diceexpr._lowering.check_names import check_names
 from diceexpr._lowering.expand_macros import expand_macros, measure
 from diceexpr._lowering.fix_numbers import fix_numbers
@@ -48,9 +49,7 @@ def lower(tree: n.Expr, functions: Functions) -> n.Expr:
     if n.Name in kinds:
         check_names(tree)
     if not kinds.isdisjoint((n.Word, n.WordDice, n.Record, n.Computed)):
-        from diceexpr._lowering.check_kinds import check_kinds
-
-        check_kinds(tree)
+        tree = check_kinds(tree)
     if not kinds.isdisjoint(_ARITHMETIC) and not kinds <= _NO_POOLS:
         from diceexpr._lowering.check_pools import check_pools
 

@@ -1,8 +1,10 @@
 """One throw of the dice."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import starmap
 from typing import Any
 
 from diceexpr._numbers import Exact, exact_text
@@ -14,7 +16,7 @@ class Roll:
     """What came up. The `roll` evaluator returns a subclass that also knows every die."""
 
     total: Exact | Any
-    """A number; for a program, perhaps a word, or a record as a mapping of its fields."""
+    """A number; for a program, perhaps a word, a tuple of words, or a mapping of fields."""
 
     def as_dict(self) -> dict[str, object]:
         """Return this roll as data, with `Fraction`s. For JSON, use `Report(roll).data()`."""
@@ -32,13 +34,28 @@ class Roll:
         return hash((frozenset(total.items()) if isinstance(total, Mapping) else total,))
 
 
+def tally(words: Iterable[str]) -> str:
+    """Return `3 pearl, 1 ruby`. A word that starts with a number of its own needs no 1."""
+
+    def counted(word: str, count: int) -> str:
+        if not word[:1].isdigit():
+            return f"{count} {word or chr(34) * 2}"
+        return word if count == 1 else f"{count} × {word}"
+
+    return ", ".join(starmap(counted, Counter(words).most_common())) or "nothing"
+
+
 def _data(total: Any) -> object:
     if isinstance(total, Mapping):
         return {name: _data(value) for name, value in total.items()}
+    if isinstance(total, tuple):
+        return list(total)
     return total if isinstance(total, str) else Fraction(total)
 
 
 def _text(total: Any) -> str:
     if isinstance(total, Mapping):
         return f"({', '.join(f'{name} = {_text(value)}' for name, value in total.items())})"
+    if isinstance(total, tuple):
+        return tally(total)
     return f'"{total}"' if isinstance(total, str) else exact_text(total)

@@ -125,14 +125,18 @@ class Builder(DiceBuilder):
         return n.Record(parts[:-1], _origin=self._at(bracket))
 
     def lookup(self, subject: n.Expr, brace: Token, *parts: Any) -> n.Expr:
-        return n.Lookup(subject, parts[:-1], _origin=self._at(brace))
+        table = n.Lookup(subject, parts[:-1], _origin=self._at(brace))
+        for note in table._notes():
+            self._source.note(note)
+        return table
 
     def row(self, span: Token, value: n.Expr) -> tuple[Span, n.Expr]:
-        """Read `7`, `7..9`, `..6` and `10..`, or as a book has them, `7-9` and `10+`."""
+        """Read `7`, `7..9`, `..6` and `10..`, or as a book has them, `07-09`, `10+` and `00`."""
         ends = re.split(r"\.\.|(?<=[0-9])[-+]", plain(span).replace(" ", ""), maxsplit=1)
-        low, high = (
-            self._source.integer(e, start(span)) if e else None for e in (ends[0], ends[-1])
-        )
+        if ends[-1] in ("00", "000"):  # Percentile dice show 100 so.
+            ends[-1] = f"1{ends[-1]}"
+        digits = (re.sub("^0+(?=[0-9])", "", end) for end in (ends[0], ends[-1]))
+        low, high = (self._source.integer(e, start(span)) if e else None for e in digits)
         return (low, high), value
 
     def bindings(self, *pairs: tuple[str, n.Expr]) -> Bindings:

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -12,8 +13,9 @@ from diceexpr._errors import DiceValueError
 from diceexpr._numbers import Exact, exact_text
 from diceexpr._text import abridged, printable
 from diceexpr._tree.control import Bindings, assigned
-from diceexpr._tree.expr import Expr, Slots
-from diceexpr._tree.pools import counted, require_count
+from diceexpr._tree.expr import Expr, Negate, Number, Slots, Sum
+from diceexpr._tree.faces import Die
+from diceexpr._tree.pools import Dice, counted, require_count
 from diceexpr._tree.printer import Pieces, Precedence, operand
 from diceexpr._tree.roles import BRANCH, NUMBER
 
@@ -101,12 +103,49 @@ class Lookup(Expr):
         found = bisect_right(self._ascending, (total, inf, inf)) - 1
         if found < 0 or total > self._ascending[found][1]:
             message = f"The total {abridged(exact_text(total))} has no row in this table."
+            if (gaps := self._gaps()) and gaps != [(total, total)]:
+                message += f" It leaves out {abridged(', '.join(map(_span_text, gaps)), 200)}."
             raise DiceValueError(message, at=self)
         return self._ascending[found][2]
+
+    def _gaps(self) -> list[Span]:
+        """Return the totals with no row: those between rows, or all that plain dice can give."""
+        rows = [row[:2] for row in self._ascending]
+        least, most = _reach(self.subject) or (rows[0][0], rows[-1][1])
+        pairs = pairwise([(-inf, -inf), *rows, (inf, inf)])
+        spans = ((max(end + 1, least), min(start - 1, most)) for (_, end), (start, _) in pairs)
+        return [(int(low), int(high)) for low, high in spans if -inf < low <= high < inf]
+
+    def _notes(self) -> Iterator[str]:
+        """Yield a note on the rows that plain dice cannot reach."""
+        least, most = _reach(self.subject) or (-inf, inf)
+        beyond = [
+            self.rows[at][0] for low, high, at in self._ascending if low > most or high < least
+        ]
+        if beyond:
+            rows = abridged(", ".join(map(_span_text, beyond)))
+            yield (
+                f"{abridged(str(self.subject))} gives {least} to {most}, and so never reaches "
+                f"the row{'s' * (len(beyond) > 1)} {rows}."
+            )
 
     def _pieces(self) -> Pieces:
         rows: Pieces = [p for span, v in self.rows for p in (", ", f"{_span_text(span)}: ", v)]
         return [*operand(self.subject, Precedence.SUM), " -> {", *rows[1:], "}"]
+
+
+def _reach(node: Expr) -> tuple[int, int] | None:
+    """Return the ends of a sum of plain dice and whole numbers, which gives all between them."""
+    match node:
+        case Number(int(value)):
+            return value, value
+        case Dice(Number(int(count)), Die(((first, last),)), ()):
+            return count * first, count * last
+        case Negate(operand) if ends := _reach(operand):
+            return -ends[1], -ends[0]
+        case Sum(terms) if len(known := list(filter(None, map(_reach, terms)))) == len(terms):
+            return sum(low for low, _ in known), sum(high for _, high in known)
+    return None
 
 
 def _span_text(span: Span) -> str:

@@ -6,6 +6,7 @@ from diceexpr._results.distribution import Distribution
 from diceexpr._results.moments import Moments
 from diceexpr._results.outcomes import Outcomes
 from diceexpr._results.shown import shown
+from diceexpr._results.things import Things
 from diceexpr._text import abridged
 from diceexpr._views.layout.cells import MISSING, text_of
 from diceexpr._views.layout.curve import slack_of
@@ -48,6 +49,12 @@ def _outcomes(table: Outcomes) -> str:
     slack = slack_of(table)
     chances = (f"{o!r} {as_percent(table.probability(o), slack)}" for o in islice(table.counts, 20))
     return f"<Outcomes: {abridged(', '.join(chances), 200)}>"
+
+
+@shown.register
+def _things(things: Things) -> str:
+    means = (f"{w!r} {text_of(mean_cell(it.moments))}" for w, it in islice(things.items(), 20))
+    return f"<Things, on average: {abridged(', '.join(means), 200)}>"
 
 
 @shown.register

@@ -102,7 +102,6 @@ def test_a_weight_costs_nothing_and_a_hundred_rows_are_ordinary():
         ('1d2 -> {1: "one", 2: 2}', "cannot be mixed"),
         ('1d6 == "6"', "cannot be mixed"),
         ('"a" < "b"', "no order"),
-        ('2d{"a", "b"}', "Several words"),
         ('longest_run(3d{"a", "b"})', "Words have no order"),
         ('loop t = 0 for f, n over 2d{"a", "b"} next t = n in t', "A number is needed"),
         ('loop s = 0 times 1 next s = "a" in s', "must stay"),

@@ -9,6 +9,7 @@ from diceexpr._results.distribution import Distribution
 from diceexpr._results.moments import Moments
 from diceexpr._results.outcomes import Outcomes
 from diceexpr._results.roll import Roll
+from diceexpr._results.things import Things
 from diceexpr._views.view import View
 
 # The first row that fits: a module, and the view in it.
@@ -17,6 +18,7 @@ _VIEWS: list[tuple[Callable[[object], object], str, str]] = [
     (lambda it: isinstance(it, Moments), "moments", "MomentsView"),
     (lambda it: isinstance(it, Outcomes) and it.fields, "records", "RecordsView"),
     (lambda it: isinstance(it, Outcomes), "words", "WordsView"),
+    (lambda it: isinstance(it, Things), "things", "ThingsView"),
     (lambda it: isinstance(it, Compared) and it.comparison, "comparison", "ComparisonView"),
     (lambda it: isinstance(it, Compared), "word_comparison", "WordComparisonView"),
     (lambda it: isinstance(it, Roll | Rolls), "rolls", "RollsView"),

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from diceexpr._answers.answer import Rolls
 from diceexpr._numbers import Exact, exact_text
-from diceexpr._results.roll import Roll
+from diceexpr._results.roll import Roll, tally
 from diceexpr._views.blocks import Line
 from diceexpr._views.view import Fields, Style, View, as_float, decimals
 
@@ -36,5 +36,7 @@ class RollsView(View[Roll | Rolls]):
             yield Line(f"{label}: {roll}" if label else str(roll))
 
 
-def _text(value: Exact | str) -> str:
+def _text(value: Exact | str | tuple[str, ...]) -> str:
+    if isinstance(value, tuple):
+        return tally(value)
     return value if isinstance(value, str) else exact_text(value)

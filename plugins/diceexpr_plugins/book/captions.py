@@ -2,48 +2,66 @@
 
 import re
 
-from diceexpr.helpers import why_not_a_label
+from diceexpr_plugins.book.passages import Passage
 from diceexpr_plugins.book.phrases import NEARBY, Phrase
 
 _CLAUSE = re.compile(r"[,;]?? ?\(?((?:[^.,;:!?()\[\]|—]|[.,](?=[0-9]))*+)")
 _NEXT_CLAUSE = re.compile(
-    r"(?:^| )(?:and|but|or|plus(?= [0-9]))\b.*| ?[-−–+]?\b[0-9]*d[0-9].*| [0-9]+ $"
+    r"(?:^| )(?:and|but|or|plus(?= [0-9]| an? ))\b.*| ?[-−–+]?\b[0-9]*d[0-9].*| [0-9]+ $"
 )
 _QUALIFIES = re.compile(
     r"(?:(?:only )?if|when|while|unless|against|vs|versus|per|for|on|at|each|every|with|in|to"
     r"|plus|minus|times|instead|of (?:the|a) type)\b|[-−–+×/]"
 )
 _LEADING_CONDITION = re.compile(r"(?:^|[.:;] )((?:If|When|While|Unless|On an?) [^.,:;]+),[^.]*$")
-_JOINER = re.compile(r"\b(or|plus|extra|additional|half|(?:at )?levels?) $|([½¼]|1/[2-8]) ?$")
+_JOINER = re.compile(r"\b(or|plus|extra|additional|half) $|([½¼]|1/[2-8]) ?$")
 _NAMED_BEFORE = re.compile(
-    r"((?:[^\W\d][\w'\u2019-]* ){0,3}[^\W\d][\w'\u2019-]*)[.:]? ?[-−–+0-9/ ]*\(?$"
+    r"\b((?:[^\W\d][\w'\u2019-]* ){0,3}[^\W\d][\w'\u2019-]*)[.:]? ?(?:[-−–+0-9/ ]|d[0-9])*\(?$"
 )
+_FILLER = re.compile(r"^(?:(?:or|and|Att|Attacks?) )?(?:[x×] )?| an?$")
+_HIT_POINTS = re.compile(r"(?:Temporary )?Hit Points(?! [0-9])")
+_LEVEL = re.compile(r"([0-9]+) \([^()]*\)(?! ?\w)")
 _MOST_WORDS = 12
 
 
-def caption(text: str, phrase: Phrase) -> str:
+def caption(passage: Passage, phrase: Phrase) -> str:
     """Return what is rolled, as in `or slashing damage if used with two hands`."""
-    before = text[max(phrase.start - NEARBY, 0) : phrase.start]
-    after = text[phrase.end : phrase.end + NEARBY]
-    following = _following(after)
+    before = passage.text[max(phrase.start - NEARBY, 0) : phrase.start]
+    after = _after(passage, phrase.end)
+    following = _following(after.removeprefix("s"))
     if phrase.what == "to hit":
         is_qualified = re.match(r"with\b|plus\b|\+", following) and "(" not in after[:2]
         return f"to hit {following}" if is_qualified else "to hit"
     if phrase.what:
         what = f"{phrase.what} {following}" if _QUALIFIES.match(following) else phrase.what
-    elif following and not text.endswith(")", 0, phrase.end) and before[-1:] != "(":
-        what = following
+    elif (
+        (level := _LEVEL.match(passage.text, phrase.start))
+        and not phrase.averages
+        and "level" in before
+    ):
+        return f"at level {level[1]}"
     else:
+        # In `bite (d8)` and `NA 2d6` the name comes first.
+        is_bracketed = passage.text[phrase.start] == "(" or before.endswith("(")
         named = _NAMED_BEFORE.search(before[-60:])
-        is_unit = after[:1] == " " and after[1:2].islower() and not following.startswith("or ")
-        what = following if is_unit and phrase.averages else named[1] if named else following
-        if following and following != what and why_not_a_label(following):
-            what = f"{what} {following}"
+        name = _FILLER.sub("", named[1]) if named and (is_bracketed or not following) else ""
+        what = f"{name} {following}" if not name or _QUALIFIES.match(following) else name
+    what = what.strip()
     if (joiner := _JOINER.search(before[-20:])) and not what.endswith(joiner[0].strip()):
         what = f"{joiner[0].strip()} {what}"
     if condition := _LEADING_CONDITION.search(before):
         what = f"{what} ({_cut(condition[1][0].lower() + condition[1][1:])})"
     return what.strip()
+
+
+def _after(passage: Passage, start: int) -> str:
+    """Return the text after a roll, short of the next line of a stat block."""
+    text, below = passage.text, passage.index_at(start - 1) + 1
+    for end in passage.starts[below : below + 3]:
+        is_new = text[end : end + 1].isupper() and not _HIT_POINTS.match(text, end)
+        if is_new and (end <= start + 1 or text[end : end + 6] in ("Melee ", "Ranged")):
+            return text[start:end][:NEARBY]
+    return text[start : start + NEARBY]
 
 
 def _following(after: str) -> str:

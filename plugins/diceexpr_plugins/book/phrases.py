@@ -4,22 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_DIE = r"[0-9]{0,4}[dD](?:[1-9][0-9]{0,3}+|%)(?:[kd][hl][0-9]?)?"
-_ENDS = r"(?=[xX][0-9]|(?:[cegps]p|hp|ft|s)?(?!\w))"
-# A number that is not the start of `10%`, `1/2`, `1/level`, `5-foot`, `+2 to hit` or `+1 arrows`.
-_NUMBER = (
-    rf"(?:[0-9]{{1,3}}(?:,[0-9]{{3}})++|[0-9]{{1,9}}+){_ENDS}"
-    r"(?![%½]|\.[0-9]|/(?!1[5-9]|20|[x×][2-6]|[0-9]+d)|-[a-z]| to hit| ?\( ?[0-9]*d[0-9])"
-    r"(?!(?<=\+[1-5]) (?:arrow|bolt|dagger|weapon|ammunition|\w*sword))"
-)
-_TIMES = r" ?(?:[×xX*]|times|multiplied by) ?"
-_TERMS = (
-    rf"(?:[0-9]{{1,4}} ?\+ ?)?{_DIE}{_ENDS}"
-    rf"(?: ?[-−–+] ?{_DIE}{_ENDS}|(?: ?[-−–+] ?|{_TIMES}| minus ){_NUMBER}"
-    rf"| plus {_NUMBER}(?! (?:\w+ ){{1,3}}damage)){{0,20}}+"
-)
-SUM = rf"(?<![\w#])(?<![0-9][.,])(?:\({_TERMS}\){_TIMES}{_NUMBER}|{_TERMS})"
-"""Dice and numbers, with only arithmetic between them."""
+from diceexpr_plugins._rules.printed import SUM, plain
 
 _SELECTION = r",? (?:and )?(?:drop|discard|keep)(?:p?ing)? (?:the )?(?:low|high)est(?: [1-9]\b)?"
 _TYPE = (
@@ -35,11 +20,11 @@ _DAMAGE = (
 _AVERAGE = r"(?<![-−–+\w.,/])(?P<average>[0-9][0-9,]{0,8}+)(?<!,) ?\( ?"
 _PART = (
     rf"(?:{_AVERAGE}(?P<averaged>{SUM}(?: plus {SUM})?) ?\)"
-    rf"|(?P<open>\()?(?P<sum>{SUM}(?:{_SELECTION})?)(?(open)\))"
+    rf"|(?P<open>\()??(?P<sum>{SUM}(?:{_SELECTION})?)(?(open)\))"
     rf"|(?<![-−–+\w.,/])(?P<flat>[0-9]{{1,4}})(?= (?:{_TYPE}|damage)))(?P<damage>{_DAMAGE})?"
 )
 _BONUS = r"[-−–+] ?[0-9]{1,2}+"
-_NEXT_PART = re.compile(rf",? (?:plus|\+) (?:an? (?:extra|additional) )?{_PART}")
+_NEXT_PART = re.compile(rf",? (?P<joiner>plus|\+|and) (?:an? (?:extra|additional) )?{_PART}")
 _ROLL = re.compile(
     r"https?://\S++"
     rf"|(?<![\w)])(?P<to_hit>{_BONUS}) to[- ]hit\b(?! (?:points|rolls?|and damage))"
@@ -51,10 +36,10 @@ _ROLL = re.compile(
 )
 # The name of a game or of a kind of test, or an old-school save such as D12 W13.
 _NO_ROLL = re.compile(r"[dD]20 (?:[Ss]ystem|[Tt]est|Modern|SRD)|D[0-9]+,? W[0-9]")
-_MODIFIES = re.compile(r"\b(?:gain|get|grant|receive|suffer|take)s? (?:an? )?$")
+_MODIFIES = re.compile(r"\b(?:gain|get|grant|receive|suffer|take)s? (?:an? )?$|\bat $")
 _CONDITION = re.compile(
     r",? \(?(?:(?:only )?if|when(?:ever)?|while|unless|against|vs|versus|per|for (?:each|every)"
-    r"|on (?:a )?crit\w*|with|in(?! (?:an?|the) )"
+    r"|on (?:a )?crit\w*|with|in(?! an? [0-9]| th(?:e|at) area)"
     r"|to(?! (?:the|each|all|every|it|that|you|a target)\b))\b|/[a-z]"
 )
 # `At levels 5 (2d6)` has the form of an average, so the words around one must say that it is.
@@ -120,6 +105,9 @@ def _joined(first: re.Match[str], *, is_alternative: bool) -> list[re.Match[str]
     parts, text = [first], first.string
     while part := _NEXT_PART.match(text, parts[-1].end()):
         is_damage = part["damage"] or not re.match(r" ?\w", text[part.end() : part.end() + 2])
+        # Pathfinder lists `plus 1d6 fire and 1d6 evil`. Elsewhere, `and` may bring another roll.
+        if part["joiner"] == "and" and not (parts[1:] and part[0].endswith(part["type"] or "\n")):
+            break
         # After `or`, a condition is on the whole of the alternative.
         if not is_damage or (_CONDITION.match(text, part.end()) and not is_alternative):
             break
@@ -147,8 +135,3 @@ def _phrase(parts: list[re.Match[str]], before: str) -> Phrase:
         if part["average"] and is_said and not _LEVEL.search(before)
     )
     return Phrase(first.start(), last.end(), " plus ".join(texts), what, averages=averages)
-
-
-def plain(roll: str) -> str:
-    """Return a sum with one spelling for its products."""
-    return re.sub(_TIMES, " * ", roll)

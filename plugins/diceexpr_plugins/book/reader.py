@@ -65,7 +65,8 @@ class Reader:
             while phrases and passage.index_at(phrases[-1].start) == place:
                 phrase = phrases.pop()
                 self._outline.entry = phrase.weapon or self._outline.entry
-                self._roll(passage, phrase, self._outline.title(caption(passage.text, phrase)))
+                self._roll(passage, phrase, self._outline.title(caption(passage, phrase)))
+                self._outline.pass_roll()
 
     def _row(self, row: Line) -> None:
         """Take the rolls in a row of any other table, each named by its row and its column."""
@@ -77,7 +78,7 @@ class Reader:
             column = "" if row.opens else "".join(self._headings[place : place + 1])[:NEARBY]
             context = column if place == 0 or re.search("(?i)damage", column) else name
             for phrase in phrases_in(cell.text, context):
-                details = [column, caption(cell.text, phrase)]
+                details = [column, caption(cell, phrase)]
                 self._roll(cell, phrase, self._outline.title(*details, entry=name if place else ""))
 
     def _random(self, tables: Sequence[Table], heading: Line) -> None:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from math import inf
 from typing import NamedTuple
 
+from diceexpr_plugins._rules.printed import SUM, plain
 from diceexpr_plugins.book.markup import Line
 from diceexpr_plugins.book.passages import Passage
-from diceexpr_plugins.book.phrases import SUM, plain
 
 _N = r"[-−]?[0-9]{1,4}+"
 _RANGE = (
@@ -25,6 +25,7 @@ _ROLL = re.compile(SUM)
 _BARE_HEADING = re.compile(rf"{SUM}(?:[ :][^.]*)?|[^.]*\({SUM}\):?|(?i:.*\broll\b).*")
 _LONGEST_HEADING = 30
 _LONGEST_BARE_HEADING = 120
+_LONGEST_ROW = 40  # In lines.
 _WRAPPED = 30  # A shorter line was not ended by the width of a page.
 
 
@@ -105,13 +106,12 @@ def _in_cells(lines: Sequence[Line], start: int) -> tuple[list[Table], int]:
     }
     if not rolls:
         return [], start
-    # A roll's words are to its right, unless the last column is a roll too.
+    # A roll's words are to its right, unless the last column is a roll and the first is not.
     edges = [*rolls, len(headings)]
     columns = {at: slice(at + 1, edge) for at, edge in zip(rolls, edges[1:], strict=True)}
-    if len(rolls) == 1 or not any(headings[edges[-2] + 1 :]):
-        others = [at for at in range(len(headings)) if at not in rolls]
-        columns = {at: columns[at] if headings[columns[at]] else slice(0, at) for at in rolls}
-        columns = columns if others else {}
+    if edges[-2] == len(headings) - 1 and edges[0]:
+        starts = [0, *(at + 1 for at in rolls)]
+        columns = {at: slice(first, at) for at, first in zip(rolls, starts, strict=False)}
     tables = {}
     for at, words in columns.items():
         name = ", ".join(filter(None, headings[words]))
@@ -134,8 +134,8 @@ def _in_cells(lines: Sequence[Line], start: int) -> tuple[list[Table], int]:
 
 def _in_bare_lines(lines: Sequence[Line], start: int) -> tuple[list[Table], int]:
     heading = lines[start]
-    first = lines[start + 1] if start + 1 < len(lines) else heading
-    if len(heading.text) > _LONGEST_BARE_HEADING or not _BARE_ROW.fullmatch(_text(first)):
+    first = _text(lines[start + 1]) if start + 1 < len(lines) else ""
+    if len(heading.text) > _LONGEST_BARE_HEADING or not _BARE_ROW.fullmatch(first):
         return [], start
     rolls = list(_ROLL.finditer(heading.text))
     if not rolls or not _BARE_HEADING.fullmatch(heading.text):
@@ -145,14 +145,15 @@ def _in_bare_lines(lines: Sequence[Line], start: int) -> tuple[list[Table], int]
         name = heading.text[roll.end() : end] if rolls[0].start() == 0 else ""
         name = name or re.sub(r"(?i)\broll\b.*", "", heading.text[: rolls[0].start()])
         tables.append(Table(plain(roll[0]), roll[0], name.strip(" :(.-–"), heading.number))
-    end = start + 1
+    end, (least, most) = start + 1, _ends(rolls[0][0])
     for place in range(start + 1, len(lines)):
         line, rows = lines[place], tables[0].rows
         parts = _FOLD.split(_text(line), len(tables) - 1) if tables[1:] else [_text(line)]
         found = [_BARE_ROW.fullmatch(part) for part in parts]
-        if line.is_heading:
+        is_full = any(table.rows[-1].high >= most for table in tables if table.rows)
+        if line.is_heading or place > end + _LONGEST_ROW or (is_full and place > end):
             break
-        if found[0] and _is_next(found[0], rows):
+        if found[0] and _is_next(found[0], rows, most if place > end else inf):
             if rows:
                 rows[-1].cells[0] += lines[end:place]
             for table, row in zip(tables, found, strict=False):
@@ -162,6 +163,11 @@ def _in_bare_lines(lines: Sequence[Line], start: int) -> tuple[list[Table], int]
             end = place + 1
         elif line.opens or line.cells or _is_bare_heading(lines, place):
             break
+    # Prose has dice and numbered lines too. A table under it must span the whole roll.
+    spans = [(row.low, row.high) for table in tables for row in table.rows]
+    is_whole = spans and min(spans)[0] <= least and max(spans)[1] >= most
+    if not (is_whole or _is_named(heading.text)):
+        return [], start
     while end < len(lines) and tables[0].rows and _wraps(lines[end - 1], lines[end]):
         tables[0].rows[-1].cells[0].append(lines[end])
         end += 1
@@ -172,21 +178,34 @@ def _text(line: Line) -> str:
     return " ".join(filter(None, _texts(line))) if line.cells else line.text
 
 
-def _is_next(found: re.Match[str], rows: Sequence[Row]) -> bool:
+def _is_next(found: re.Match[str], rows: Sequence[Row], most: float) -> bool:
     """Tell a row from a wrapped line that happens to start with a number, as in `30 feet`."""
     row = next(_row(found, found["range"], 0, []))
     if not rows or row.low == rows[-1].high + 1:
         return True
-    is_lower = (found["text"] or "")[:1].islower()
+    is_lower = not (found["text"] or "")[:1].isupper()
     was_lower = Passage(rows[0].cells[0]).text[:1].islower()
-    return row.high >= rows[-1].low and (was_lower or not is_lower)
+    is_like = was_lower or not is_lower or (most == inf and bool(found["high"]))
+    return rows[-1].low <= row.low <= most and is_like
 
 
 def _is_bare_heading(lines: Sequence[Line], place: int) -> bool:
-    text = lines[place].text
-    roll = _ROLL.match(text)
-    is_named = roll and not text[roll.end() :].lstrip()[:1].islower() and text[-1] != "."
-    return bool(is_named and place + 1 < len(lines) and _BARE_ROW.fullmatch(lines[place + 1].text))
+    below = lines[place + 1 : place + 2]
+    return _is_named(lines[place].text) and any(_BARE_ROW.fullmatch(each.text) for each in below)
+
+
+def _is_named(heading: str) -> bool:
+    """Say whether a line is a roll and the name of a column, as in `d8 Tracks`."""
+    roll = _ROLL.match(heading)
+    name = heading[roll.end() :].strip(" :") if roll else ""
+    return name[:1].isupper() and not re.search(r"[.,]|damage\b", name)
+
+
+def _ends(roll: str) -> tuple[int, int]:
+    """Return about the least and the most that a roll gives, by its dice alone."""
+    dice = re.findall(r"([0-9]*)[dD]([0-9]+)", roll.replace("%", "100"))
+    counts = [(int(count or 1), int(sides)) for count, sides in dice]
+    return sum(count for count, _ in counts), sum(count * sides for count, sides in counts)
 
 
 def _wraps(last: Line, line: Line) -> bool:

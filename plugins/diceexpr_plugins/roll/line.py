@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 import diceexpr as dx
-from diceexpr.helpers import abridged
+from diceexpr.helpers import abridged, tally
 from diceexpr_plugins.roll.luck import Luck
 from diceexpr_plugins.roll.marks import Shown, listed, shown_text, value_text
 from diceexpr_plugins.roll.record import Discarded, Event, Picked, Value, throws_in
@@ -16,6 +16,9 @@ from diceexpr_plugins.roll.shares import Shares, label_totals
 
 _WIDTH = 1_799
 _TOTAL_WIDTH = 400
+_TALLY_WIDTH = 1_000
+_LONGEST_TABLE = 120
+_ROWS_LEFT_OUT = (((None, None), dx.Label(dx.Word(""), "~")),)
 _WORD_WIDTH = 60  # Of one die or one label, in a line that has to be abridged.
 _PERCENT_STEPS = tuple(Fraction(1, 10**decimals) for decimals in range(5))
 # A word hides what it holds. Every term ends in a digit or a bracket, and no negative face
@@ -39,7 +42,9 @@ def chat_line(
         remarks.append(f"{discarded:,} discarded by given")
     if luck is not None and min(luck) < 1:  # A constant has no luck.
         remarks.append(f"luck: {_luck_text(luck)}")
-    ending = f" = {value_text(total, _TOTAL_WIDTH)}"
+    is_pool = isinstance(total, tuple)
+    shown = abridged(tally(total), _TALLY_WIDTH) if is_pool else value_text(total, _TOTAL_WIDTH)
+    ending = f" = {shown}"
     ending += f" ({'; '.join(remarks)})" if remarks else ""
     return _workings(expr, events, _WIDTH - len(ending)) + ending
 
@@ -68,7 +73,7 @@ def _workings(expr: dx.Expr, events: Sequence[Event], width: int) -> str:
         if not isinstance(event, Discarded | Picked):
             by_node[id(event.node)].append(event)
     slots: list[_Slot] = []
-    template = str(_with_slots(expr, by_node, slots))
+    template = str(_with_slots(expr, by_node, slots)).replace('..: ""[~]', "...")
     for room, word_width in _attempts(width):
         line = ""
         for piece in _filled(template, slots, room, word_width):
@@ -95,6 +100,8 @@ def _with_slots(node: dx.Expr, events: Mapping[int, list[Shown]], slots: list[_S
         slots.append(_Slot(own, call=node.call))
         return dx.Label(dx.Word(""), f"={len(slots) - 1}")
     rebuilt = node.with_children([_with_slots(child, events, slots) for child in node.children])
+    if isinstance(rebuilt, dx.Lookup) and _is_long_list(rebuilt.children[1:]):
+        return dx.Lookup(rebuilt.subject, _ROWS_LEFT_OUT)
     if isinstance(rebuilt, dx.Label):
         slots.append(_Slot(label=rebuilt.text))
         rebuilt = rebuilt.operand
@@ -103,6 +110,12 @@ def _with_slots(node: dx.Expr, events: Mapping[int, list[Shown]], slots: list[_S
     else:
         return rebuilt
     return dx.Label(rebuilt, str(len(slots) - 1))
+
+
+def _is_long_list(rows: Sequence[dx.Expr]) -> bool:
+    """Say whether a table has only words, and so many that they would bury the one that came up."""
+    words = [row.text for row in rows if isinstance(row, dx.Word)]
+    return len(words) == len(rows) and sum(len(word) + 8 for word in words) > _LONGEST_TABLE
 
 
 def _filled(template: str, slots: list[_Slot], room: int, word_width: int) -> Iterator[str]:

@@ -7,7 +7,7 @@ from typing import TypeVar, assert_never, cast
 import diceexpr as dx
 from diceexpr_plugins._rules.arithmetic import as_count
 from diceexpr_plugins._rules.cards import deck_of
-from diceexpr_plugins.roll.arithmetic import as_pool, as_total, scores
+from diceexpr_plugins.roll.arithmetic import as_pool, as_total, scores, summed
 from diceexpr_plugins.roll.cards import Deck
 from diceexpr_plugins.roll.costs import UNITS_PER_NODE
 from diceexpr_plugins.roll.dice import Thrower
@@ -38,7 +38,7 @@ def made_pool(
         case dx.WordDice(count):
             return _counted(Deck(site(node, budget), node).throw, count, operands[0])
         case dx.Repeat(count):
-            members = _counted(partial(_copies, as_total(operands[1])), count, operands[0])
+            members = _counted(partial(_copies, operands[1]), count, operands[0])
         case dx.Group():
             members = _gathered([as_pool(as_total(member)) for member in operands])
         case dx.Pool():
@@ -100,9 +100,13 @@ def _counted(
     return lambda run: make(run, as_count(total(run), written))
 
 
-def _copies(body: TotalRoller, run: Run, count: int) -> list[Value]:
+def _copies(body: PoolRoller, run: Run, count: int) -> list[Value]:
     run.budget.spend((1 + 2 * count) * UNITS_PER_NODE)
-    return [body(run) for _ in range(count)]
+    copies: list[Value] = []
+    for _ in range(count):
+        values = body(run)
+        copies += values if str in map(type, values) else [summed(values, run.budget)]
+    return copies
 
 
 def _gathered(members: Sequence[PoolRoller]) -> PoolRoller:

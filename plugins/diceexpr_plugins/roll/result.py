@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import diceexpr as dx
@@ -21,6 +21,8 @@ class _RecordedRoll(dx.Roll):
     _shares: Shares | None = None
     _call: tuple[dx.Engine, int] | None = None
     """The engine that rolled it, and the work that was left before it did."""
+    _filled: str | tuple[str, ...] | None = None
+    """Its word or its words, with a throw in place of any dice that they hold."""
 
     @cached_property
     def _odds(self) -> CumulativeTable | None:
@@ -28,22 +30,26 @@ class _RecordedRoll(dx.Roll):
 
     @cached_property
     def _luck(self) -> Luck | None:
-        is_number = not isinstance(self.total, str | Mapping)
+        is_number = not isinstance(self.total, str | tuple | Mapping)
         return self._odds.luck(self.total) if is_number and self._odds else None
 
     def as_dict(self) -> dict[str, object]:
         from diceexpr_plugins.roll.data import described
 
-        return super().as_dict() | described(self._events, self._shares or {}, self._luck)
+        filled = (
+            {} if self._filled is None else {"filled": dx.Roll(self._filled).as_dict()["total"]}
+        )
+        return super().as_dict() | filled | described(self._events, self._shares or {}, self._luck)
 
     def __str__(self) -> str:
         from diceexpr_plugins.roll.line import chat_line
 
-        return chat_line(self._expr, self._events, self.total, self._luck, self._shares or {})
+        total = self._filled or self.total
+        return chat_line(self._expr, self._events, total, self._luck, self._shares or {})
 
     def __getstate__(self) -> dict[str, Any]:
         """Return what makes this roll what it is. The engine stays behind."""
-        names = "total", "_expr", "_events", "_shares", "_luck"
+        names = "total", "_expr", "_events", "_shares", "_luck", "_filled"
         return {name: getattr(self, name) for name in names}
 
     def __eq__(self, other: object) -> bool:
@@ -70,4 +76,9 @@ def rolled(expr: dx.Expr, engine: dx.Engine, seed: int | None) -> dx.Roll:
     if isinstance(total, Labelled):
         fields["_shares"], total = total.shares, bare(total)
     fields["total"], fields["_events"] = total, run.events
+    if type(total) is not int and isinstance(total, str | tuple):
+        from diceexpr_plugins.roll.filling import filled
+
+        fill = partial(filled, run=run)
+        fields["_filled"] = fill(total) if isinstance(total, str) else tuple(map(fill, total))
     return roll

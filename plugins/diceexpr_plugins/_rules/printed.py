@@ -1,0 +1,25 @@
+"""Where a roll starts and ends, among the words of a book."""
+
+import re
+
+_DIE = r"[0-9]{0,4}[dD](?:[1-9][0-9]{0,3}+|%)(?:[kd][hl][0-9]?)?"
+_ENDS = r"(?=[xX][0-9]|(?:[cegps]p|hp|ft|s)?(?!\w))"
+# A number that is not the start of `10%`, `1/2`, `1/level`, `5-foot`, `+2 to hit` or `+1 arrows`.
+_NUMBER = (
+    rf"(?:[0-9]{{1,3}}(?:,[0-9]{{3}})++|[0-9]{{1,9}}+){_ENDS}"
+    r"(?![%½]|\.[0-9]|/(?!1[5-9]|20|[x×][2-6]|[0-9]+d)|-[a-z]| to hit| ?\( ?[0-9]*d[0-9])"
+    r"(?!(?<=\+[1-5]) (?:arrow|bolt|dagger|weapon|ammunition|\w*sword))"
+)
+_TIMES = r" ?(?:[×xX*]|times|multiplied by) ?"
+_TERMS = (
+    rf"(?:[0-9]{{1,4}} ?\+ ?)?{_DIE}{_ENDS}"
+    rf"(?: ?[-−–+] ?{_DIE}{_ENDS}|(?: ?[-−–+] ?|{_TIMES}| minus ){_NUMBER}"
+    rf"| plus {_NUMBER}(?! (?:\w+ ){{1,3}}damage)){{0,20}}+"
+)
+SUM = rf"(?<![\w#])(?<![0-9][.,])(?:\({_TERMS}\){_TIMES}{_NUMBER}|{_TERMS})"
+"""Dice and numbers, with only arithmetic between them."""
+
+
+def plain(roll: str) -> str:
+    """Return a sum with one spelling for its products."""
+    return re.sub(_TIMES, " * ", roll)
