@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
+from typing import ClassVar, NamedTuple, Protocol, Self
 
 from diceexpr._text import cells, printable
-
-if TYPE_CHECKING:
-    from diceexpr._tree.expr import Expr
 
 
 class Origin(NamedTuple):
@@ -27,6 +24,13 @@ class Origin(NamedTuple):
         return self.text[start:].partition("\n")[0], self.offset - start
 
 
+class Placed(Protocol):
+    """A node of a tree."""
+
+    @property
+    def _origin(self) -> Origin | None: ...
+
+
 class DiceError(Exception):
     """A refusal. `message` names the cause; `str()` adds the input and a caret, where known.
 
@@ -42,7 +46,7 @@ class DiceError(Exception):
     rewrites: tuple[str, ...] = ()
 
     def __init__(
-        self, message: str, *, at: Expr | None = None, rewrites: Iterable[str] = ()
+        self, message: str, *, at: Placed | None = None, rewrites: Iterable[str] = ()
     ) -> None:
         super().__init__(message)
         self.message = message
@@ -125,7 +129,7 @@ class LimitError(DiceError):
     instead: str | None = None
     """An evaluator that does answer within the limits, if a short trial found one."""
 
-    def __init__(self, message: str, *, at: Expr | None = None, limit: str | None = None) -> None:
+    def __init__(self, message: str, *, at: Placed | None = None, limit: str | None = None) -> None:
         super().__init__(message, at=at)
         if limit:
             self.limit = limit

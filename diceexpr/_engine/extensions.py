@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from diceexpr._engine.options import Option, declared_options
 from diceexpr._errors import DiceValueError
@@ -18,8 +18,6 @@ from diceexpr._tree.expr import Expr, is_name
 
 if TYPE_CHECKING:
     from importlib.resources.abc import Traversable
-
-    from diceexpr._engine.engine import Engine
 
 Property = Literal["mean", "variance", "range", "distribution"]
 _PROPERTIES = get_args(Property)
@@ -100,7 +98,7 @@ class Transformer(_Runner):
     """What every candidate shares with the input. The test kit checks it."""
     top: int = 1
     """How many candidates the command line shows by default."""
-    reader: Callable[[str, Engine], Expr] | None = None
+    reader: Callable[[str, Any], Expr] | None = None
     """Turns the user's text into a tree, in place of `Engine.parse`."""
 
     def __post_init__(self) -> None:
@@ -185,7 +183,7 @@ class Dialect:
     """
 
     name: str
-    function: Callable[[str, Engine], Expr | Iterable[Output]]
+    function: Callable[[str, Any], Expr | Iterable[Output]]
     _: KW_ONLY
     whole_text: bool = False
     recognizes: Callable[[str], bool] | None = None

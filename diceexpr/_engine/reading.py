@@ -1,10 +1,8 @@
 """From text to trees, by way of programs, dialects and transformers' own readers."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 from diceexpr._engine.guard import Entry, blame, guarded
 from diceexpr._engine.libraries import FileOpener, Libraries
@@ -20,9 +18,6 @@ from diceexpr._syntax.statements import Context, Program
 from diceexpr._tree import Expr
 from diceexpr._tree.traversal import check_depth
 
-if TYPE_CHECKING:
-    from diceexpr._engine.engine import Engine
-
 NATIVE, AUTO = "native", "auto"
 _WORK_FOR_A_REWRITE = 20_000
 
@@ -35,7 +30,7 @@ class ProgramReader(NamedTuple):
     limits: Limits
     dialect: str
     transformer: Entry | None
-    engine_for: Callable[[str, Context, bool], Engine]
+    engine_for: Callable[[str, Context, bool], Any]
     """Returns a reader's engine, given the dialect to parse in and if it is a dialect's."""
 
     def program(
@@ -99,7 +94,7 @@ def only_expression(program: Program, text: str) -> Expr:
     return trees[0]
 
 
-def _tree_from(entry: Entry, reader: Callable[..., object], text: str, engine: Engine) -> Expr:
+def _tree_from(entry: Entry, reader: Callable[..., object], text: str, engine: Any) -> Expr:
     with guarded(entry):
         tree = reader(text, engine)
         if not isinstance(tree, Expr):

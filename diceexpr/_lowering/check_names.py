@@ -9,8 +9,8 @@ from diceexpr._tree.scopes import free_names
 
 
 def check_names(tree: Expr) -> None:
-    for name in free_names(tree):
-        raise no_value(name)
+    for use in free_names(tree):
+        raise no_value(Name(use.name).at(use.node))
 
 
 def no_value(use: Name) -> DiceValueError:

@@ -11,7 +11,7 @@ from diceexpr._lowering.check_names import no_value
 from diceexpr._lowering.fix_numbers import is_arithmetic
 from diceexpr._text import abridged
 from diceexpr._tree import Call, Expansion, Expr, Let, Name, Word
-from diceexpr._tree.definitions import Definition
+from diceexpr._tree.expr import Definition
 from diceexpr._tree.traversal import most_levels
 
 FunctionName = Callable[[Call, bool], str]

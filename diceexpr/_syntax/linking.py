@@ -7,8 +7,7 @@ from dataclasses import replace
 from diceexpr._errors import AmbiguousError, DiceSyntaxError, DiceValueError, Origin
 from diceexpr._text import abridged, printable
 from diceexpr._tree import Call, Expr
-from diceexpr._tree.definitions import Definition
-from diceexpr._tree.expr import is_name
+from diceexpr._tree.expr import Definition, is_name
 from diceexpr._tree.scopes import free_names
 
 Definitions = Mapping[str, Definition | str]
@@ -59,7 +58,7 @@ def defined(
     for use in free_names(body):
         if use.name in rolls:
             message = f"'{use.name}' is the roll itself. Write {use.name}() to throw it."
-            raise AmbiguousError(message, at=use)
+            raise AmbiguousError(message, at=use.node)
         free.add(use.name)
     nodes = list(body.walk())
     called = [node._definition for node in nodes if node._definition]

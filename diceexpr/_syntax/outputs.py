@@ -48,3 +48,6 @@ class Output:
             raise MalformedResultError("An Output holds either an Expr or a DiceError.")
         if not all(isinstance(slip, Slip) for slip in self.slips):
             raise MalformedResultError("An Output's slips must be Slip objects.")
+        if self.error and not self.error.__cause__:
+            # A text's refusals are all held at once, and each would keep its parser alive.
+            self.error.__traceback__ = self.error.__context__ = None

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from diceexpr import _tree as n
 from diceexpr._errors import DiceValueError
 from diceexpr._text import abridged, printable, unknown
-from diceexpr._tree.definitions import Definition
+from diceexpr._tree.expr import Definition
 
 
 def check_spelling(tree: n.Expr, defined: Collection[str], functions: Collection[str]) -> None:

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import ClassVar, Literal, NamedTuple
 
-from diceexpr._tree.expr import Expr, Slots
+from diceexpr._tree.expr import Expr
+from diceexpr._tree.node import Slots
 from diceexpr._tree.printer import Pieces, listed
 from diceexpr._tree.roles import BRANCH, NUMBER, POOL, RESULT
 

@@ -7,9 +7,10 @@ from typing import Any, ClassVar, NamedTuple, cast
 from diceexpr._errors import DiceError, DiceValueError
 from diceexpr._numbers import Exact, exact_text
 from diceexpr._text import abridged
-from diceexpr._tree.expr import Expr, Slots
+from diceexpr._tree.expr import Expr
 from diceexpr._tree.faces import Die, Point
 from diceexpr._tree.modifiers import Clamp, Explode, Modifier, Reroll, Select, spelling
+from diceexpr._tree.node import Slots
 from diceexpr._tree.outcomes import WordDice
 from diceexpr._tree.pools import Dice, Draw, Group, Pool, Repeat, counted
 from diceexpr._tree.printer import Pieces, Precedence, operand

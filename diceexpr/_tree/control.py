@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import ClassVar, Literal
 
 from diceexpr._text import printable
-from diceexpr._tree.definitions import Definition
-from diceexpr._tree.expr import Expr, Slots
+from diceexpr._tree.expr import Definition, Expr
+from diceexpr._tree.node import Slots
 from diceexpr._tree.pools import Comparator
 from diceexpr._tree.printer import Pieces, Precedence, bracketed, listed, operand
 from diceexpr._tree.roles import BRANCH, NUMBER, POOL, RESULT, Role

@@ -7,62 +7,44 @@ refuse what the language cannot spell, so `parse(str(e)) == e`.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from copy import copy
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import singledispatch
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
+from functools import cached_property, singledispatch
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from diceexpr._errors import DiceValueError, Origin
 from diceexpr._numbers import Exact, decimal_places, decimal_text, exact, simplest
 from diceexpr._text import abridged, printable
-from diceexpr._tree import scopes, traversal
-from diceexpr._tree.definitions import Definition
+from diceexpr._tree.node import Node, Slots
 from diceexpr._tree.printer import Pieces, Precedence, canonical, operand
-from diceexpr._tree.roles import NUMBER, Role
+from diceexpr._tree.roles import NUMBER
+from diceexpr._tree.scopes import free_names, fresh_names, uses
 
 Operator = Literal["*", "/", "//", "%"]
-Slots = dict[str, Role]
 KEYWORDS = ("and", "else", "given", "if", "in", "let", "minus", "not", "or", "plus", "then")
 
 _NAME = re.compile(rf"(?![dw][0-9]|df|(?:d|{'|'.join(KEYWORDS)})$)[a-z_][a-z0-9_]*")
 
 
 @dataclass(frozen=True)
-class Expr:
+class Expr(Node["Expr"]):
     """A dice expression. `str()` is its canonical form; `+ - * / // %` build larger ones."""
 
     notes: tuple[str, ...] = field(default=(), compare=False, kw_only=True)
     """How doubtful spellings were read. Not part of equality."""
-    _origin: Origin | None = field(default=None, compare=False, kw_only=True)
 
-    # Each kind of node declares these, and `_pieces`.
-    _slots: ClassVar[Slots]
-    """The fields that hold children, in order, each with the role of those children."""
+    # Each kind of node declares this, `_slots` and `_pieces`.
     _precedence: ClassVar[Precedence] = Precedence.ATOM
-    _is_name: ClassVar[bool] = False
 
-    if TYPE_CHECKING:  # Not fields: `traversal.children` sets one, and only a `Call` the other.
-        _children: ClassVar[tuple[Expr, ...]]
+    if TYPE_CHECKING:  # Not a field: only a `Call` has one.
         _definition: ClassVar[Definition | None]
     _definition = None
 
-    @property
-    def children(self) -> tuple[Expr, ...]:
-        """The nodes directly below this one, as written from left to right."""
-        return traversal.children(self)
-
-    @property
-    def roles(self) -> tuple[Role, ...]:
-        """What this node does with each of its `children`."""
-        slots = self._slots.items()
-        return tuple(role for name, role in slots for _ in traversal.entries(self, name))
-
-    @property
+    @cached_property
     def parameters(self) -> frozenset[str]:
         """The names that nothing in the expression gives a value."""
-        own = frozenset(name.name for name in scopes.free_names(self))
+        own = frozenset(use.name for use in free_names(self))
         return own.union(*(call._definition.unbound for call in self.walk() if call._definition))
 
     @property
@@ -77,31 +59,33 @@ class Expr:
         holders = sorted((n for n in self.walk() if n._words()), key=place)
         return tuple(dict.fromkeys(word for node in holders for word in node._words()))
 
-    def with_children(self, children: Sequence[Expr]) -> Expr:
-        """Return this node over other children, given in the order of `children`."""
-        return traversal.with_children(self, children)
-
-    def walk(self) -> Iterator[Expr]:
-        """Yield this node and all below it, parents first."""
-        return traversal.walk(self)
-
-    def rewrite(self, rule: Callable[[Expr], Expr | None]) -> Expr:
-        """Return the tree after a rule has run on every node, children first. None keeps one."""
-        return traversal.rewrite(self, rule)
-
     def bind(self, /, **values: Operand) -> Expr:
         """Return a copy with values for parameters. Names that it does not use are ignored."""
-        return scopes.bind(self, {name.lower(): as_expr(value) for name, value in values.items()})
+        given = {name.lower(): as_expr(value) for name, value in values.items()}
+        every_use = list(uses(self))
+        wanted = given.keys() & {use.name for use in every_use if use.binder is None}
+        # A binder gives way to the names of a value.
+        incoming = {name for each in wanted for name in given[each].parameters}
+        renamed = fresh_names(self, incoming, self.parameters) if incoming else {}
+        remaining = iter(every_use)
 
-    def at(self, place: str | Expr, offset: int = 0) -> Self:
-        """Return this node with errors pointing at an offset in the user's text, or at a node."""
-        return self._placed(Origin(place, offset) if isinstance(place, str) else place._origin)
+        def substitute(node: Expr) -> Expr | None:
+            if node._definition:
+                return replace(node, _definition=node._definition.bound(given))  # type: ignore[call-arg]
+            if node._used_name() and (use := next(remaining)).binder is None:
+                value = given.get(use.name)
+                return value and value._placed(value._origin or node._origin)
+            return node._renamed(renamed) if renamed else None
+
+        result = self.rewrite(substitute)
+        return result if result.notes == self.notes else replace(result, notes=self.notes)
+
+    @cached_property
+    def _spelling(self) -> str:
+        return canonical(self)
 
     def __str__(self) -> str:
-        if "_spelling" not in vars(self):  # Each format, and each check before it, asks again.
-            self._set("_spelling", canonical(self))
-        spelling: str = vars(self)["_spelling"]
-        return spelling
+        return self._spelling
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {abridged(str(self), 200)}>"
@@ -153,14 +137,6 @@ class Expr:
     def _words(self) -> list[str]:
         return []
 
-    def _bound_names(self) -> list[str]:
-        """Return each name that this node's `roles` bring into scope."""
-        return []
-
-    def _renamed(self, names: Mapping[str, str]) -> Expr:
-        """Return this node with other names for those that it binds, or is."""
-        return self
-
     def _require(self, condition: object, message: str) -> None:
         if not condition:
             raise DiceValueError(message, at=self)
@@ -169,22 +145,48 @@ class Expr:
         if not is_name(name):
             raise DiceValueError(f"'{abridged(printable(name))}' cannot be a name.", at=self)
 
-    def _set(self, name: str, value: object) -> None:
-        object.__setattr__(self, name, value)
-
     def _freeze(self, *names: str) -> None:
         """Turn fields into tuples, so that a node built from lists still hashes and compares."""
         for name in names:
             self._set(name, tuple(getattr(self, name)))
 
-    def _placed(self, origin: Origin | None) -> Self:
-        """Return this node as found somewhere else in the user's text."""
-        moved = copy(self)
-        moved._set("_origin", origin)
-        return moved
-
 
 Operand = Expr | str | int | Fraction | float
+
+
+@dataclass(frozen=True)
+class Definition:
+    """What a `def` says. A `Call` holds its definition, so that it prints as it was written.
+
+    Two are equal if they were written in one place: comparing bodies could take exponential time.
+    """
+
+    name: str
+    parameters: tuple[str, ...]
+    """One that ends in `()` takes the roll itself, and not its result."""
+    origin: Origin
+    body: Expr = field(compare=False, repr=False)
+    size: int = field(compare=False)
+    """The nodes to visit in expanding a call."""
+    free: frozenset[str]
+    """The program's parameters that it, or a definition that it calls, uses."""
+    is_built_in: bool = False
+    values: tuple[tuple[str, Expr], ...] = ()
+    """What `bind` gave to those parameters."""
+
+    @property
+    def heading(self) -> str:
+        return f"{self.name}({', '.join(self.parameters)})"
+
+    @property
+    def unbound(self) -> frozenset[str]:
+        brought = (value.parameters for _, value in self.values)
+        return self.free.difference(dict(self.values)).union(*brought)
+
+    def bound(self, values: Mapping[str, Expr]) -> Definition:
+        new = {name: values[name] for name in sorted(self.free & values.keys())}
+        new |= {name: value.bind(**values) for name, value in self.values}
+        return replace(self, values=tuple(new.items()))
 
 
 @dataclass(frozen=True, repr=False)
@@ -213,13 +215,15 @@ class Name(Expr):
 
     name: str
     _slots: ClassVar[Slots] = {}
-    _is_name = True
 
     def __post_init__(self) -> None:
         self._require_name(self.name)
 
     def _pieces(self) -> Pieces:
         return [self.name]
+
+    def _used_name(self) -> str:
+        return self.name
 
     def _renamed(self, names: Mapping[str, str]) -> Expr:
         return replace(self, name=names[self.name]) if self.name in names else self

@@ -16,11 +16,11 @@ class Flow:
         self._tree = tree
         self._values: dict[int, list[Expr]] = {}
         self._state: set[int] = set()
-        for use, binder, value in uses(tree):
+        for name, use, binder, value in uses(tree):
             values = self._values.setdefault(id(use), [])  # A macro may put a node in two places.
             if isinstance(binder, Loop) and any(value is start for _, start in binder.state):
                 self._state.add(id(use))
-                values += [each for name, each in binder.step if name == use.name][-1:]
+                values += [each for name, each in binder.step if name == name][-1:]
             values += [value] if value else []
 
     def is_state(self, node: Expr) -> bool:

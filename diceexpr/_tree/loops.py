@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from diceexpr._tree.control import Bindings, assigned, closed, renamed
-from diceexpr._tree.expr import Expr, Slots
+from diceexpr._tree.expr import Expr
+from diceexpr._tree.node import Slots
 from diceexpr._tree.printer import Pieces, Precedence, listed
 from diceexpr._tree.roles import NUMBER, POOL, RESULT, Role
 

@@ -13,8 +13,9 @@ from diceexpr._errors import DiceValueError
 from diceexpr._numbers import Exact, exact_text
 from diceexpr._text import abridged, printable
 from diceexpr._tree.control import Bindings, assigned
-from diceexpr._tree.expr import Expr, Negate, Number, Slots, Sum
+from diceexpr._tree.expr import Expr, Negate, Number, Sum
 from diceexpr._tree.faces import Die
+from diceexpr._tree.node import Slots
 from diceexpr._tree.pools import Dice, counted, require_count
 from diceexpr._tree.printer import Pieces, Precedence, operand
 from diceexpr._tree.roles import BRANCH, NUMBER

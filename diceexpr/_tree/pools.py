@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
-from diceexpr._tree.expr import Expr, Number, Slots, constant
+from diceexpr._tree.expr import Expr, Number, constant
 from diceexpr._tree.faces import Die
 from diceexpr._tree.modifiers import Clamp, Modifier, Select, check_modifiers, spelling, united
+from diceexpr._tree.node import Slots
 from diceexpr._tree.printer import Pieces, Precedence, bracketed, listed, operand
 from diceexpr._tree.roles import NUMBER, POOL, Role
 

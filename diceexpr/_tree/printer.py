@@ -5,12 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from enum import IntEnum
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-if TYPE_CHECKING:
-    from diceexpr._tree.expr import Expr
-
-Pieces = list["str | Expr"]
 Precedence = IntEnum("Precedence", "OPEN_ENDED OR AND NOT COMPARISON SUM PRODUCT SIGN ATOM")
 """How tightly a node holds together, as the grammar orders its rules."""
 
@@ -18,7 +14,17 @@ _LIKE_CRITICAL = r"(?<=/1[1-9])-20(?=(?:/x[2-9])?$)"
 _DICE = r"[0-9)]d[0-9F{(]"
 
 
-def canonical(root: Expr) -> str:
+class Spelt(Protocol):
+    @property
+    def _precedence(self) -> Precedence: ...
+
+    def _pieces(self) -> Pieces: ...
+
+
+Pieces = list[str | Spelt]
+
+
+def canonical(root: Spelt) -> str:
     written: list[str] = []
     stack: Pieces = [root]
     while stack:
@@ -34,15 +40,15 @@ def canonical(root: Expr) -> str:
     )
 
 
-def bracketed(node: Expr, needed: bool) -> Pieces:
+def bracketed(node: Spelt, needed: bool) -> Pieces:
     return ["(", node, ")"] if needed else [node]
 
 
-def operand(node: Expr, at_least: Precedence) -> Pieces:
+def operand(node: Spelt, at_least: Precedence) -> Pieces:
     return bracketed(node, node._precedence < at_least)
 
 
 def listed(
-    items: Iterable[Expr], separator: str, at_least: Precedence = Precedence.OPEN_ENDED
+    items: Iterable[Spelt], separator: str, at_least: Precedence = Precedence.OPEN_ENDED
 ) -> Pieces:
     return [piece for item in items for piece in (separator, *operand(item, at_least))][1:]

@@ -1,81 +1,51 @@
-"""Names: which node binds each one, and giving values to the rest."""
-
-from __future__ import annotations
+"""Names: which node binds each one."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from itertools import count
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import Generic, NamedTuple
 
-from diceexpr._tree.traversal import children, rewrite, walk
-
-if TYPE_CHECKING:
-    from diceexpr._tree.expr import Expr, Name
+from diceexpr._tree.node import N
 
 
-class Use(NamedTuple):
-    node: Name
-    binder: Expr | None = None
+class Use(NamedTuple, Generic[N]):
+    name: str
+    node: N
+    binder: N | None = None
     """The node that binds the name, if any does."""
-    value: Expr | None = None
+    value: N | None = None
     """The child of the binder that the name stands for, if there is one."""
 
 
-def uses(root: Expr) -> Iterator[Use]:
+def uses(root: N) -> Iterator[Use[N]]:
     """Yield each use of a name, in the order that `rewrite` meets them."""
-    binders: defaultdict[str, list[tuple[Expr, Expr | None]]] = defaultdict(list)
+    binders: defaultdict[str, list[tuple[N, N | None]]] = defaultdict(list)
     # Nodes to visit, and between them the steps that enter and leave a scope.
-    stack: list[Expr | Callable[[], object]] = [root]
+    stack: list[N | Callable[[], object]] = [root]
     while stack:
         step = stack.pop()
         if callable(step):
             step()
-        elif step._is_name:
-            use = cast("Name", step)
-            yield Use(use, *binders[use.name][-1]) if binders[use.name] else Use(use)
+        elif name := step._used_name():
+            yield Use(name, step, *binders[name][-1]) if binders[name] else Use(name, step)
         elif names := step._bound_names():
             stack += [binders[name].pop for name in names]
-            for child, role in reversed([*zip(children(step), step.roles, strict=True)]):
+            for child, role in reversed([*zip(step.children, step.roles, strict=True)]):
                 stack += [partial(binders[role.binds].append, (step, child))] if role.binds else []
                 stack += [child, *(partial(binders[n].append, (step, None)) for n in role.sees)]
         else:
-            stack += reversed(children(step))
+            stack += step.children[::-1]
 
 
-def free_names(root: Expr) -> Iterator[Name]:
-    return (use.node for use in uses(root) if use.binder is None)
+def free_names(root: N) -> Iterator[Use[N]]:
+    return (use for use in uses(root) if use.binder is None)
 
 
-def bind(root: Expr, values: Mapping[str, Expr]) -> Expr:
-    """Return the tree with free names replaced. A binder gives way to the names of a value."""
-    every_use = list(uses(root))
-    wanted = values.keys() & {use.node.name for use in every_use if use.binder is None}
-    renamed = _fresh_names(root, {name for each in wanted for name in values[each].parameters})
-    remaining = iter(every_use)
-
-    def substitute(node: Expr) -> Expr | None:
-        if node._definition:
-            return replace(node, _definition=node._definition.bound(values))  # type: ignore[call-arg]
-        if not node._is_name:
-            return node._renamed(renamed) if renamed else None
-        use = next(remaining)
-        if use.binder is not None:
-            return node._renamed(renamed)
-        value = values.get(use.node.name)
-        return value and value._placed(value._origin or node._origin)
-
-    result = rewrite(root, substitute)
-    return result if result.notes == root.notes else replace(result, notes=root.notes)
-
-
-def _fresh_names(root: Expr, incoming: Collection[str]) -> dict[str, str]:
+def fresh_names(root: N, incoming: Collection[str], free: Collection[str]) -> dict[str, str]:
     """Return an unused name for each incoming one that the tree binds."""
-    if not incoming:
-        return {}
-    bound = {name for node in walk(root) for name in node._bound_names()}
-    taken = {*bound, *incoming, *root.parameters}
+    bound = {name for node in root.walk() for name in node._bound_names()}
+    taken = {*bound, *incoming, *free}
     return {
         name: next(fresh for nth in count(2) if (fresh := f"{name}_{nth}") not in taken)
         for name in bound.intersection(incoming)

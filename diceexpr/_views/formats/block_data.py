@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, assert_never
+from typing import Any, assert_never
 
 from diceexpr._views.blocks import (
     Bars,
+    Block,
     Figures,
     Histogram,
     Line,
@@ -20,10 +21,6 @@ from diceexpr._views.displays import Display
 from diceexpr._views.layout.cells import Cell, are_figures, exactly, number_of, text_of
 from diceexpr._views.layout.plots import Plot
 from diceexpr._views.view import as_float
-
-if TYPE_CHECKING:
-    from diceexpr._views.blocks import Block
-
 
 _Writer = Callable[[Cell, str], str]
 """Returns the text to show, given a cell and its usual text."""

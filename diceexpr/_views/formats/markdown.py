@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from diceexpr._text import abridged, cells, padded, printable
 from diceexpr._views.blocks import (
     Bars,
+    Block,
     Figures,
     Histogram,
     Line,
@@ -20,9 +20,6 @@ from diceexpr._views.blocks import (
 )
 from diceexpr._views.displays import Display
 from diceexpr._views.layout.cells import are_figures
-
-if TYPE_CHECKING:
-    from diceexpr._views.blocks import Block
 
 _ROWS = 50
 _LONGEST_TITLE = 400

@@ -47,7 +47,7 @@ def discord_message(displays: _Displays, screen: Screen, longest: int) -> str:
 
 def _for_discord(pieces: Sequence[_Piece]) -> str:
     """Discord has no tables, so columns go in a code block, which no backtick may close."""
-    parts = []
+    parts: list[str] = []
     for is_code, group in groupby(pieces, lambda piece: piece.kind in ("column", "caret")):
         lines = [piece.text for piece in group]
         if not is_code:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from diceexpr._text import printable
 from diceexpr._views.blocks import (
     Bars,
+    Block,
     Figures,
     Histogram,
     Line,
@@ -20,9 +20,6 @@ from diceexpr._views.blocks import (
 from diceexpr._views.displays import Display
 from diceexpr._views.layout.columns import GAP, bar_lines, column_lines, labelled_lines
 from diceexpr._views.layout.screen import Screen, flowed
-
-if TYPE_CHECKING:
-    from diceexpr._views.blocks import Block
 
 MOST_ROWS, FEWEST_ROWS = 32, 5
 _MOST_LINES = 40

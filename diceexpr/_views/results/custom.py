@@ -5,18 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from math import isfinite
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from diceexpr._answers.answer import Custom
 from diceexpr._numbers import Exact
-from diceexpr._views.blocks import Figures, Line
+from diceexpr._views.blocks import Block, Figures, Line
 from diceexpr._views.layout.cells import number
 from diceexpr._views.layout.digest import Digest
 from diceexpr._views.layout.figures import as_both, as_outcome
 from diceexpr._views.view import CORE_KEYS, Fields, Style, View, beside, with_decimals
-
-if TYPE_CHECKING:
-    from diceexpr._views.blocks import Block
 
 _DEEPEST = 12  # This also ends a mapping that holds itself.
 

@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from diceexpr._results.moments import Moments
-from diceexpr._views.blocks import Figures
+from diceexpr._views.blocks import Block, Figures
 from diceexpr._views.layout.cells import MISSING, text_of
 from diceexpr._views.layout.digest import Digest
 from diceexpr._views.layout.facts import mean_point, moment_caveats, moment_figures
 from diceexpr._views.layout.figures import as_both, as_decimal
 from diceexpr._views.view import Fields, Style, View, decimals, optional_text
-
-if TYPE_CHECKING:
-    from diceexpr._views.blocks import Block
 
 
 class MomentsView(View[Moments]):

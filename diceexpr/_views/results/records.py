@@ -8,12 +8,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from heapq import nlargest
-from typing import TYPE_CHECKING
 
 from diceexpr._answers.answer import Odds
 from diceexpr._numbers import Exact
 from diceexpr._results.distribution import Distribution
-from diceexpr._views.blocks import Figures, Note, Table, table_of
+from diceexpr._views.blocks import Block, Figures, Note, Table, table_of
 from diceexpr._views.layout.bins import binned
 from diceexpr._views.layout.cells import Cell, chance
 from diceexpr._views.layout.curve import Curve, slack_of
@@ -22,9 +21,6 @@ from diceexpr._views.layout.facts import mean_cell, mean_point, outcome_label
 from diceexpr._views.layout.series import bin_labels
 from diceexpr._views.results.words import WordsView, chances, every_outcome, unlisted
 from diceexpr._views.view import Style
-
-if TYPE_CHECKING:
-    from diceexpr._views.blocks import Block
 
 _MOST_ROWS = 24
 _MOST_COLUMNS = 12

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
 from itertools import combinations
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from diceexpr._numbers import exact_text, ratio
 from diceexpr._results.comparison import explained_gap
 from diceexpr._results.outcomes import Outcome, Outcomes
-from diceexpr._views.blocks import Sentences, bars_of
+from diceexpr._views.blocks import Block, Sentences, bars_of
 from diceexpr._views.layout.cells import Chance, chance
 from diceexpr._views.layout.curve import slack_of
 from diceexpr._views.layout.digest import Digest, merged_order
@@ -19,9 +19,6 @@ from diceexpr._views.layout.facts import outcome_label
 from diceexpr._views.results.sides import SidesView, as_far_as, points
 from diceexpr._views.results.words import outcome_value, table_fields, unlisted
 from diceexpr._views.view import Fields, Style
-
-if TYPE_CHECKING:
-    from diceexpr._views.blocks import Block
 
 
 class _Pair(NamedTuple):

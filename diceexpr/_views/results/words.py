@@ -4,20 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from diceexpr._answers.answer import Odds
 from diceexpr._numbers import exact_text, integer_text
 from diceexpr._results.outcomes import Outcome, Outcomes
-from diceexpr._views.blocks import Table, bars_of, table_of
+from diceexpr._views.blocks import Block, Table, bars_of, table_of
 from diceexpr._views.layout.cells import Cell, Chance, chance, places_to_show
 from diceexpr._views.layout.curve import slack_of
 from diceexpr._views.layout.digest import Digest
 from diceexpr._views.layout.facts import outcome_label, table_caveats
 from diceexpr._views.view import Fields, Style, View, decimals, error_bound, flat, sample_fields
-
-if TYPE_CHECKING:
-    from diceexpr._views.blocks import Block
 
 NO_MOMENTS: Fields = dict.fromkeys(["mean", "variance", "min", "max", "stdev"])
 

@@ -1,12 +1,11 @@
 """The `range-fit` transformer: dice whose least and greatest results are exactly a range."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal
+from typing import Annotated
 
 import diceexpr as dx
 from diceexpr_plugins._rules.dice_kinds import DiceOption
-
-Sort = Literal["simplest", "fewest-dice", "flattest", "steepest"]
+from diceexpr_plugins.range_fit.orders import Sort
 
 
 def range_fit(

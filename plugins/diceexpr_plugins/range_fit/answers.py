@@ -9,10 +9,10 @@ from typing import NamedTuple
 import diceexpr as dx
 from diceexpr.helpers import abridged, one_of, option_text
 from diceexpr_plugins._rules.dice_kinds import DiceOption, allowed_sides
-from diceexpr_plugins.range_fit import Sort
 from diceexpr_plugins.range_fit.counting import count_sums
 from diceexpr_plugins.range_fit.flat_search import best_plan
 from diceexpr_plugins.range_fit.notation import DiceSum, flat_roll
+from diceexpr_plugins.range_fit.orders import Sort
 from diceexpr_plugins.range_fit.ranges import Range, check_typeable, unreadable
 from diceexpr_plugins.range_fit.ranking import ranked
 from diceexpr_plugins.range_fit.rulebook import as_printed, multipliers

@@ -7,7 +7,7 @@ from itertools import groupby, islice, tee
 from operator import itemgetter
 
 import diceexpr as dx
-from diceexpr_plugins.range_fit import Sort
+from diceexpr_plugins.range_fit.orders import Sort
 from diceexpr_plugins.range_fit.ranges import Range
 from diceexpr_plugins.range_fit.search import Counts, Search
 

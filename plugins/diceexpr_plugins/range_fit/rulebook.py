@@ -5,8 +5,8 @@ from heapq import merge
 
 import diceexpr as dx
 from diceexpr.helpers import Exact
-from diceexpr_plugins.range_fit import Sort
 from diceexpr_plugins.range_fit.notation import DiceSum
+from diceexpr_plugins.range_fit.orders import Sort
 from diceexpr_plugins.range_fit.ranges import Range
 from diceexpr_plugins.range_fit.ranking import Handful, choices, ranked, simplest
 
