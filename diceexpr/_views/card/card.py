@@ -15,9 +15,9 @@ from diceexpr._views.blocks import Note, Sentences, Table
 from diceexpr._views.card.phrases import (
     Pool,
     aspects_of,
+    condition_text,
     faces_in,
     value_text,
-    values_text,
     ways_to_pick,
 )
 from diceexpr._views.card.rules import Rule, Way, rules_for
@@ -26,7 +26,7 @@ from diceexpr._views.layout.figures import as_decimal, as_percent
 _MOST_CHOICES = 6
 _MOST_ROWS = 16
 _FEW_ROWS = 4  # So few are clearer without an "otherwise".
-_VALUES_IN_A_ROW = 4
+_VALUES_IN_A_ROW = 3
 _LONGEST_CALL = 60
 
 
@@ -115,5 +115,5 @@ def _conditions(rule: Rule) -> Iterator[str]:
     for name, values in rule.when:
         step = _VALUES_IN_A_ROW if isinstance(values[0], str | tuple) else len(values)
         starts = range(0, len(values), step)
-        columns.append([f"{name} {values_text(values[at : at + step])}" for at in starts])
+        columns.append([condition_text(name, values[at : at + step]) for at in starts])
     return (", ".join(parts) or "always" for parts in product(*columns))

@@ -14,15 +14,16 @@ _MOST_FACES = 20  # With more, trying each face and each range of them would tak
 
 def value_text(value: Value) -> str:
     if isinstance(value, tuple):
-        return " ".join(map(value_text, value)) or "none"
+        return f"{{{','.join(map(value_text, value))}}}" if value else "none"
     return f'"{value}"' if isinstance(value, str) else as_outcome(value)
 
 
-def values_text(values: Sequence[Value]) -> str:
-    """Write a run of numbers by its ends, and anything else as a list."""
+def condition_text(name: str, values: Sequence[Value]) -> str:
+    """Write `r 1 to 3`, `1d6 is 5 or 6` or `p {6,6} or {6,5} or {6,4}`."""
+    subject = name if name[-1].isalpha() else f"{name} is"
     if len(values) > 2 and not isinstance(values[0], str | tuple):
-        return f"{value_text(values[0])} to {value_text(values[-1])}"
-    return " or ".join(map(value_text, values))
+        return f"{subject} {value_text(values[0])} to {value_text(values[-1])}"
+    return f"{subject} {' or '.join(map(value_text, values))}"
 
 
 def faces_in(pools: Collection[Pool]) -> list[Any]:
