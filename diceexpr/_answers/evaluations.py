@@ -10,10 +10,11 @@ from diceexpr._results.distribution import Distribution
 from diceexpr._results.moments import Moments
 from diceexpr._results.outcomes import Outcomes
 from diceexpr._results.roll import Roll
+from diceexpr._results.strategy import Strategy
 from diceexpr._results.things import Things
 from diceexpr._tree import Expr
 
-CoreResult = Distribution | Outcomes | Moments | Roll | Things
+CoreResult = Distribution | Outcomes | Moments | Roll | Strategy | Things
 
 
 def evaluating(engine: Engine, evaluator: str, options: Mapping[str, object]) -> Solver:

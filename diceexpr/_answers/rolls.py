@@ -8,7 +8,7 @@ from diceexpr._answers.answer import Answer, Rolls
 from diceexpr._answers.request import Request, Solver
 from diceexpr._engine.engine import Engine
 from diceexpr._errors import DiceError, LimitError
-from diceexpr._tree import Expr
+from diceexpr._tree import Aim, Expr
 
 _UNITS_PER_ROLL = 30
 _MOST_WORK_LIMITS = 10  # What all the rolls of one expression may cost together.
@@ -43,12 +43,16 @@ def _check_total_work(engine: Engine, expr: Expr, rolls: int) -> None:
     """Refuse a run whose rolls each fit the work limit, but together go far past it.
 
     A trial on one roll's share tells. A real roll's bill would not: it includes the table for its
-    luck, which is only worked out once.
+    luck, which is only worked out once. So is a game's strategy, which the trial is given free.
     """
     if rolls <= _MOST_WORK_LIMITS:
         return
     share = max(_MOST_WORK_LIMITS * engine.limits.work // rolls, 1)
     try:
+        if isinstance(engine._lowered(expr), Aim):
+            solving = engine._for_call()
+            solving.evaluate(expr, "strategy")
+            share += engine.limits.work - solving.budget.work_left
         engine.limited(work=share).roll(expr, seed=0)
     except DiceError as error:
         # Any other refusal is the bad luck of dice that nobody asked for.

@@ -6,6 +6,7 @@ from diceexpr._results.distribution import Distribution
 from diceexpr._results.moments import Moments
 from diceexpr._results.outcomes import Outcomes
 from diceexpr._results.shown import shown
+from diceexpr._results.strategy import Strategy
 from diceexpr._results.things import Things
 from diceexpr._text import abridged
 from diceexpr._views.layout.cells import MISSING, text_of
@@ -69,3 +70,9 @@ def _moments(moments: Moments) -> str:
     if not moments.exact:
         figures.append("tail cut")
     return f"<Moments: {', '.join(figures)}>"
+
+
+@shown.register
+def _strategy(strategy: Strategy) -> str:
+    size = len(strategy.decisions)
+    return f"<Strategy: worth {as_decimal(strategy.worth)}, {size:,} decision{'s' * (size != 1)}>"

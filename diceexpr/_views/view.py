@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar, cast
 from diceexpr._answers.answer import Answer, Odds
 from diceexpr._numbers import Exact, exact_text
 from diceexpr._results.outcomes import Outcomes
+from diceexpr._results.strategy import Strategy
 from diceexpr._text import abridged
 from diceexpr._views.blocks import Note, Title
 
@@ -84,11 +85,19 @@ class View(Generic[_Result]):
         """Return sentences on what is not exact."""
         return []
 
+    def strategy(self) -> Strategy | None:
+        """Return how to play for this result, if it is that of a game."""
+        return getattr(self.found, "strategy", None)
+
     def notes(self) -> list[str]:
         return [*self.answer.notes, *self.caveats()]
 
     def display(self, style: Style) -> Iterable[Block]:
         yield from self.blocks(style)
+        if strategy := self.strategy():
+            from diceexpr._views.card.card import card
+
+            yield from card(strategy, self.found, full=style.full)
         yield from map(Note, self.caveats())
 
     def expression(self) -> str | None:

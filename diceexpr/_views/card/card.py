@@ -8,6 +8,7 @@ from itertools import product
 from typing import Any
 
 from diceexpr._front_end import option_text
+from diceexpr._results.distribution import Distribution
 from diceexpr._results.strategy import Decision, Strategy
 from diceexpr._text import abridged
 from diceexpr._tree import Choice, ChooseDice, ChooseNumber, Name
@@ -21,6 +22,7 @@ from diceexpr._views.card.phrases import (
     ways_to_pick,
 )
 from diceexpr._views.card.rules import Rule, Way, rules_for
+from diceexpr._views.layout.facts import is_test
 from diceexpr._views.layout.figures import as_decimal, as_percent
 
 _MOST_CHOICES = 6
@@ -30,8 +32,8 @@ _VALUES_IN_A_ROW = 3
 _LONGEST_CALL = 60
 
 
-def card(strategy: Strategy, *, is_test: bool, full: bool) -> Iterator[Sentences | Table | Note]:
-    yield Sentences([_gain(strategy, is_test)])
+def card(strategy: Strategy, result: object, *, full: bool) -> Iterator[Sentences | Table | Note]:
+    yield Sentences([_gain(strategy, isinstance(result, Distribution) and is_test(result))])
     choices = _by_choice(strategy.decisions)
     is_abridged = not full and len(choices) > _MOST_CHOICES
     for decisions in choices if full else choices[:_MOST_CHOICES]:
@@ -45,10 +47,10 @@ def card(strategy: Strategy, *, is_test: bool, full: bool) -> Iterator[Sentences
         yield Note(f"The strategy is abridged: {option_text('full')} lists all of it.")
 
 
-def _gain(strategy: Strategy, is_test: bool) -> str:
+def _gain(strategy: Strategy, is_chance: bool) -> str:
     best, plain = strategy.worth, strategy.first_option_worth
-    figure: Callable[[Fraction], str] = as_percent if is_test else as_decimal
-    start = f"Best play gives a {'chance' if is_test else 'mean'} of {figure(best)}"
+    figure: Callable[[Fraction], str] = as_percent if is_chance else as_decimal
+    start = f"Best play gives a {'chance' if is_chance else 'mean'} of {figure(best)}"
     if plain is None:
         return f"{start}."
     if plain == best:

@@ -41,6 +41,10 @@ def _members(answer: Answer, worded: Callable[[DiceError], str]) -> Iterator[tup
         figures = {"wanted": exact_text(wanted), "off_by": exact_text(off_by)}
         yield "target", {"name": name, **figures, "outside": outside}
     yield from fields.items()
+    if strategy := view.strategy():
+        plain = strategy.first_option_worth
+        yield "first_option_worth", None if plain is None else exact_text(plain)
+        yield "strategy", strategy.rows()
     # Only now, as a streamed result adds notes and errors while it is written.
     yield "notes", view.notes()
     if isinstance(error := answer.error, NoSolution):

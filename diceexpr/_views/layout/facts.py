@@ -7,7 +7,7 @@ from diceexpr._numbers import Exact
 from diceexpr._results.distribution import Distribution
 from diceexpr._results.moments import Moments
 from diceexpr._results.outcomes import Outcome, Outcomes
-from diceexpr._tree import Compare, Logic, Not, Number
+from diceexpr._tree import Call, Compare, Logic, Not, Number
 from diceexpr._tree.traversal import results
 from diceexpr._views.layout import cells
 from diceexpr._views.layout.cells import Cell
@@ -29,6 +29,7 @@ from diceexpr._views.layout.margins import roughly, with_margin
 
 _OUTSIDE_MIDDLE = Fraction(1, 20)
 _SHORT_FRACTION = 13
+_PASSING_CALLS = ("maximize", "minimize", "choose")  # Each gives what an argument does.
 _COARSE = 10  # With a margin this wide, the last digits of a median mean nothing.
 
 
@@ -44,7 +45,8 @@ def is_test(table: Distribution) -> bool:
     while stack:
         node = stack.pop()
         if (definition := node._definition) is None:
-            stack += (inner := results(node))
+            is_game = isinstance(node, Call) and node.name in _PASSING_CALLS
+            stack += (inner := node.children if is_game else results(node))
             endings += [] if inner else [node]
         elif definition.origin not in opened:
             opened.add(definition.origin)

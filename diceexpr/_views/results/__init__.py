@@ -9,6 +9,7 @@ from diceexpr._results.distribution import Distribution
 from diceexpr._results.moments import Moments
 from diceexpr._results.outcomes import Outcomes
 from diceexpr._results.roll import Roll
+from diceexpr._results.strategy import Strategy
 from diceexpr._results.things import Things
 from diceexpr._views.view import View
 
@@ -22,6 +23,7 @@ _VIEWS: list[tuple[Callable[[object], object], str, str]] = [
     (lambda it: isinstance(it, Compared) and it.comparison, "comparison", "ComparisonView"),
     (lambda it: isinstance(it, Compared), "word_comparison", "WordComparisonView"),
     (lambda it: isinstance(it, Roll | Rolls), "rolls", "RollsView"),
+    (lambda it: isinstance(it, Strategy), "strategy", "StrategyView"),
     (lambda it: isinstance(it, Candidates), "candidates", "CandidatesView"),
     (lambda it: isinstance(it, Custom), "custom", "CustomView"),
 ]
