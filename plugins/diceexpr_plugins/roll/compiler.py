@@ -77,11 +77,11 @@ class Compiler:
 
     def pool(self, expr: dx.Expr, scope: Scope) -> PoolRoller:
         if isinstance(expr, dx.Aim):
-            body = self.pool(expr.body, scope._replace(call=expr.call))
-            return picks.game(expr, control.expansion(expr, as_pool(as_total(body))))
+            played = self.pool(expr.body, scope._replace(call=expr.call))
+            return picks.game(expr, control.expansion(expr, as_pool(as_total(played))))
         if isinstance(expr, dx.Choice):
-            operands = [self.pool(child, scope) for child in expr.children]
-            return picks.chosen(expr, picks.picker(expr, scope.names), operands)
+            parts = [self.pool(child, scope) for child in expr.children]
+            return picks.chosen(expr, picks.picker(expr, scope.names), parts)
         node = known(expr)
         if isinstance(node, NumberNode):
             return as_pool(self.total(node, scope))

@@ -76,7 +76,8 @@ def chosen(choice: dx.Choice, pick: Picker, operands: Sequence[PoolRoller]) -> P
         return lambda run: [pick(run)]
 
     def roll(run: Run) -> list[Value]:
-        wanted, kept = Counter(pick(run)), []
+        wanted: Counter[Value] = Counter(pick(run))
+        kept = []
         for die in operands[0](run):  # The dice themselves, which keep their labels.
             if wanted[bare(die)]:
                 wanted[bare(die)] -= 1
