@@ -12,14 +12,16 @@ from diceexpr._results.outcomes import Outcomes
 from diceexpr._results.roll import Roll
 from diceexpr._results.strategy import Strategy
 from diceexpr._results.things import Things
-from diceexpr._tree import Expr
+from diceexpr._tree import Aim, Call, Expr
 
 CoreResult = Distribution | Outcomes | Moments | Roll | Strategy | Things
 
 
 def evaluating(engine: Engine, evaluator: str, options: Mapping[str, object]) -> Solver:
-    def solve(_: Answer, expr: Expr) -> object:
+    def solve(answer: Answer, expr: Expr) -> object:
         result = engine.evaluate(expr, evaluator, **options)
+        if _aims_at_nothing(engine, expr):  # It may have been meant as the highest that dice show.
+            answer._note(["There is no choice to make here, so these are the roll's own odds."])
         if isinstance(result, CoreResult):
             return result
         from diceexpr._answers.plain import custom
@@ -28,6 +30,13 @@ def evaluating(engine: Engine, evaluator: str, options: Mapping[str, object]) ->
             return custom(result)
 
     return solve
+
+
+def _aims_at_nothing(engine: Engine, expr: Expr) -> bool:
+    if not (isinstance(expr, Call) and expr.name in ("maximize", "minimize")) or expr._definition:
+        return False
+    is_ours = engine._registry.find("function", expr.name).plugin.built_in
+    return is_ours and not isinstance(engine._lowered(expr), Aim)
 
 
 def evaluating_in_one_call(

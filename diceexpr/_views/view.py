@@ -89,15 +89,20 @@ class View(Generic[_Result]):
         """Return how to play for this result, if it is that of a game."""
         return getattr(self.found, "strategy", None)
 
+    def cards(self, style: Style) -> Iterable[Block]:
+        """Return the display of its strategy."""
+        if (strategy := self.strategy()) is None:
+            return []
+        from diceexpr._views.card.card import card
+
+        return card(strategy, self.found, full=style.full)
+
     def notes(self) -> list[str]:
         return [*self.answer.notes, *self.caveats()]
 
     def display(self, style: Style) -> Iterable[Block]:
         yield from self.blocks(style)
-        if strategy := self.strategy():
-            from diceexpr._views.card.card import card
-
-            yield from card(strategy, self.found, full=style.full)
+        yield from self.cards(style)
         yield from map(Note, self.caveats())
 
     def expression(self) -> str | None:
@@ -128,6 +133,14 @@ def sample_fields(table: Odds) -> Fields:
     """Return the keys that only an estimate has."""
     margin = None if isinstance(table, Outcomes) else table.moments.margin
     return {"samples": table.samples, "margin": margin} if table.samples else {}
+
+
+def strategy_fields(strategy: Strategy | None) -> Fields:
+    """Return the keys that only a game has."""
+    if strategy is None:
+        return {}
+    plain = optional_text(strategy.first_option_worth)
+    return {"first_option_worth": plain, "strategy": strategy.rows()}
 
 
 def charted(name: str, result: object) -> str:

@@ -32,8 +32,12 @@ _VALUES_IN_A_ROW = 3
 _LONGEST_CALL = 60
 
 
-def card(strategy: Strategy, result: object, *, full: bool) -> Iterator[Sentences | Table | Note]:
-    yield Sentences([_gain(strategy, isinstance(result, Distribution) and is_test(result))])
+def card(
+    strategy: Strategy, result: object, *, full: bool, owner: str = ""
+) -> Iterator[Sentences | Table | Note]:
+    """Yield the card for a result. `owner` names the game, if it is shown among others."""
+    gain = _gain(strategy, isinstance(result, Distribution) and is_test(result))
+    yield Sentences([f"{owner}: {gain}" if owner else gain])
     choices = _by_choice(strategy.decisions)
     is_abridged = not full and len(choices) > _MOST_CHOICES
     for decisions in choices if full else choices[:_MOST_CHOICES]:

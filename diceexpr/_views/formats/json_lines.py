@@ -9,6 +9,7 @@ from diceexpr._answers.answer import Answer
 from diceexpr._errors import DiceError, NoSolution
 from diceexpr._numbers import exact_text
 from diceexpr._views.results import view_of
+from diceexpr._views.view import strategy_fields
 
 _FACTS = ("line", "file", "limit", "instead", "name", "rewrites")
 
@@ -41,10 +42,7 @@ def _members(answer: Answer, worded: Callable[[DiceError], str]) -> Iterator[tup
         figures = {"wanted": exact_text(wanted), "off_by": exact_text(off_by)}
         yield "target", {"name": name, **figures, "outside": outside}
     yield from fields.items()
-    if strategy := view.strategy():
-        plain = strategy.first_option_worth
-        yield "first_option_worth", None if plain is None else exact_text(plain)
-        yield "strategy", strategy.rows()
+    yield from strategy_fields(view.strategy()).items()
     # Only now, as a streamed result adds notes and errors while it is written.
     yield "notes", view.notes()
     if isinstance(error := answer.error, NoSolution):

@@ -6,7 +6,8 @@ from math import ceil
 
 from diceexpr._results.distribution import Distribution
 from diceexpr._text import abridged
-from diceexpr._views.blocks import Figures
+from diceexpr._views.blocks import Figures, Sentences, Table
+from diceexpr._views.card.card import card
 from diceexpr._views.layout.curve import Curve
 from diceexpr._views.layout.facts import headline_figures, is_test, name_of, table_caveats
 from diceexpr._views.layout.series import Series, histogram
@@ -35,10 +36,21 @@ def distribution_html(table: Distribution) -> str:
         f"<thead>{_row('th', ['outcome', 'chance', 'at least'])}</thead>",
         f"<tbody>{''.join(_row('td', row) for row in rows)}</tbody>",
         "</table></div>",
+        *_card(table),
         *(f"<p><small>{escape(caveat)}</small></p>" for caveat in table_caveats(table)),
     ]
     # The classes keep MathJax from reading a label's dollar signs as mathematics.
     return "\n".join(['<div class="tex2jax_ignore mathjax_ignore">', *parts, "</div>"])
+
+
+def _card(table: Distribution) -> Iterator[str]:
+    for block in card(table.strategy, table, full=False) if table.strategy else ():
+        if isinstance(block, Table):
+            rows = [_row("th", block.header), *(_row("td", row) for row in block.rows)]
+            yield f"<table><caption>{escape(block.caption)}</caption>{''.join(rows)}</table>"
+        else:
+            text = " ".join(block.sentences) if isinstance(block, Sentences) else block.text
+            yield f"<p>{escape(text)}</p>"
 
 
 def _row(tag: str, texts: Iterable[str]) -> str:

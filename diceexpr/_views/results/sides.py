@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from string import ascii_uppercase
 from typing import TYPE_CHECKING
 
 from diceexpr._answers.answer import Compared, Odds
 from diceexpr._text import abridged, cells, printable
-from diceexpr._views.blocks import Figures
+from diceexpr._views.blocks import Block, Figures
 from diceexpr._views.layout.facts import table_caveats
 from diceexpr._views.layout.figures import approximate, as_percent
 from diceexpr._views.layout.margins import SamplingError, with_margin
-from diceexpr._views.view import Fields, View, charted
+from diceexpr._views.view import Fields, Style, View, charted, strategy_fields
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -72,11 +72,19 @@ class SidesView(View[Compared]):
     def caveats(self) -> list[str]:
         return list(dict.fromkeys(c for table in self.found.result for c in table_caveats(table)))
 
+    def cards(self, style: Style) -> Iterator[Block]:
+        for name, table in zip(self.names, self.found.result, strict=True):
+            if table.strategy:
+                from diceexpr._views.card.card import card
+
+                yield from card(table.strategy, table, full=style.full, owner=name)
+
     def side_fields(self, place: int) -> Fields:
         side = self.found.sides[place]
         tree = side.expression and side.expression.bind(**self.answer.parameters)
         title = {"title": side.title} if side.title else {}
-        return {"input": side.input, **title, "expression": str(tree)}
+        game = strategy_fields(self.found.result[place].strategy)
+        return {"input": side.input, **title, "expression": str(tree), **game}
 
     def side_columns(self, first: int, second: int) -> tuple[Fields, Fields]:
         """Return the inputs of a pair, and their titles."""
