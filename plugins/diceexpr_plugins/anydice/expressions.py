@@ -1,0 +1,173 @@
+"""Compiling an expression to a closure over a scope, so that its tree is walked only once."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from sys import intern
+
+import lark
+
+import diceexpr as dx
+from diceexpr.helpers import abridged
+from diceexpr_plugins.anydice import dice
+from diceexpr_plugins.anydice.functions import SLOT, Functions
+from diceexpr_plugins.anydice.machine import SMALL, Machine
+from diceexpr_plugins.anydice.names import Names
+from diceexpr_plugins.anydice.operators import INFIX, ON_NUMBERS, PREFIX
+from diceexpr_plugins.anydice.syntax import Node, place
+from diceexpr_plugins.anydice.values import Items, Pool, Scope, Value, items_of
+
+Expression = Callable[[Scope], Value]
+
+_MINUS_SIGNS = str.maketrans("−–", "--")
+# What running each kind of node once costs, in tenths of a unit.
+_PRICES = {"infix": 3, "prefix": 5, "sequence": 10, "call": 15}
+
+
+class Expressions:
+    def __init__(self, text: str, machine: Machine) -> None:
+        self.text = text
+        self.machine = machine
+        self.functions = Functions(machine)
+        self.names = Names()
+        self.price = 0
+        """Of all that was compiled since this was last reset, in tenths of a unit."""
+
+    def compile(self, node: Node) -> Expression:
+        self.price += _PRICES.get(node.data, 1)
+        compiled: Expression = getattr(self, f"_{node.data}")(node, *node.children)
+        return compiled
+
+    def located(self, error: dx.DiceError, offset: int | None) -> dx.DiceError:
+        """Return the error with a place in the program, unless it has a closer one."""
+        if error.column is not None:
+            return error
+        if isinstance(error, dx.LimitError):
+            return dx.LimitError(error.message, at=place(self.text, offset), limit=error.limit)
+        return type(error)(error.message, at=place(self.text, offset))
+
+    def unset(self, name: str, offset: int | None) -> dx.DiceError:
+        message = f"The variable {abridged(name)} has no value yet."
+        return dx.DiceValueError(message, at=place(self.text, offset))
+
+    def _number(self, node: Node, digits: lark.Token) -> Expression:
+        if len(digits) > self.machine.budget.limits.literal_digits:
+            raise self.located(self.machine.long_number(), digits.start_pos)
+        number = int(Decimal(digits))  # int() refuses a long text, whatever our own limit.
+        return lambda scope: number
+
+    def _variable(self, node: Node, token: lark.Token) -> Expression:
+        name = intern(str(token))
+        self.names.read(name)
+
+        def variable(scope: Scope) -> Value:
+            try:
+                return scope[name]
+            except KeyError:
+                raise self.unset(name, token.start_pos) from None
+
+        return variable
+
+    def _prefix(self, node: Node, token: lark.Token, child: Node) -> Expression:
+        operation, machine = PREFIX[token.translate(_MINUS_SIGNS)], self.machine
+        operand = self.compile(child)
+
+        def prefix(scope: Scope) -> Value:
+            value = operand(scope)
+            try:
+                return operation(machine, value)
+            except dx.DiceError as error:
+                raise self.located(error, token.start_pos) from None
+
+        return prefix
+
+    def _infix(self, node: Node, first: Node, token: lark.Token, second: Node) -> Expression:
+        symbol, machine = token.translate(_MINUS_SIGNS), self.machine
+        operation, on_numbers = INFIX[symbol], ON_NUMBERS.get(symbol)
+        left, right = self.compile(first), self.compile(second)
+
+        def infix(scope: Scope) -> Value:
+            a, b = left(scope), right(scope)
+            if on_numbers and type(a) is int and type(b) is int:
+                number = +on_numbers(a, b)  # The sign makes an int of a bool.
+                if abs(number) < SMALL:
+                    return number
+            try:
+                return operation(machine, a, b)
+            except dx.DiceError as error:
+                raise self.located(error, token.start_pos) from None
+
+        return infix
+
+    def _call(self, node: Node, *parts: Node | lark.Token) -> Expression:
+        pattern = " ".join(part if isinstance(part, str) else SLOT for part in parts)
+        arguments = [self.compile(part) for part in parts if not isinstance(part, str)]
+        self.names.calls.add(pattern)
+        functions = self.functions
+
+        def call(scope: Scope) -> Value:
+            values = [argument(scope) for argument in arguments]
+            try:
+                return functions.call(pattern, values, scope)
+            except dx.DiceError as error:
+                raise self.located(error, node.meta.start_pos) from None
+
+        return call
+
+    def _sequence(self, node: Node, *children: Node) -> Expression:
+        parts, machine = [self.compile(child) for child in children], self.machine
+
+        def sequence(scope: Scope) -> Items:
+            items: list[int] = []
+            for part in parts:
+                if isinstance(value := part(scope), int):
+                    items.append(value)
+                else:
+                    items += self._spliced(value)
+                    machine.pay_items(len(items))
+            return tuple(items)
+
+        return sequence
+
+    def _part(self, node: Node, child: Node, count: Node | None = None) -> Expression:
+        part = self.compile(child)
+        if count is None:
+            return part
+        times = self._whole(count, "A number of repeats")
+
+        def repeated(scope: Scope) -> Items:
+            items, repeats = self._spliced(part(scope)), times(scope)
+            if not items or repeats <= 0:
+                return ()
+            self.machine.pay_items(len(items) * repeats, per_unit=16)
+            return items * repeats
+
+        return repeated
+
+    def _range(self, node: Node, *ends: Node) -> Expression:
+        first, last = [self._whole(end, "The end of a range") for end in ends]
+
+        def numbers(scope: Scope) -> Items:
+            start, stop = first(scope), last(scope) + 1
+            self.machine.pay_items(max(stop - start, 0), per_unit=4 if abs(start) < SMALL else 1)
+            return tuple(range(start, stop))
+
+        return numbers
+
+    def _whole(self, node: Node, what: str) -> Callable[[Scope], int]:
+        expression = self.compile(node)
+
+        def number(scope: Scope) -> int:
+            if isinstance(value := expression(scope), Pool):
+                raise dx.DiceValueError(
+                    f"{what} cannot be a die. Pass the die to a function, as a parameter like N:n.",
+                    at=place(self.text, node.meta.start_pos),
+                )
+            return self.machine.summed(value)
+
+        return number
+
+    def _spliced(self, value: Value) -> Items:
+        if isinstance(value, Pool):
+            self.machine.cuts |= value.cuts
+            return tuple(map(int, dice.total(self.machine, value).values))
+        return (value,) if isinstance(value, int) else items_of(value)
