@@ -1,7 +1,7 @@
 """Compiling statements to closures, and running a program."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import pairwise
 from threading import Lock
@@ -193,7 +193,7 @@ class Statements:
     def _setting(self, node: Node, quoted: lark.Token, value: Node | lark.Token) -> Statement:
         key, machine = quoted[1:-1], self._machine
         if key not in (known := [*_DEPTHS, "position order"]):
-            message = f"""The settings are {one_of([f'"{each}"' for each in known])}."""
+            message = f"A setting is one of {_either(known)}."
             raise dx.DiceValueError(message, at=place(self._text, quoted.start_pos))
         expression = None if isinstance(value, str) else self._expressions.compile(value)
         self._expressions.price += 30
@@ -205,7 +205,7 @@ class Statements:
             elif key not in _DEPTHS and given in _ORDERS:
                 machine.highest_first = given == _ORDERS[0]
             else:
-                wanted = "a number above 0" if key in _DEPTHS else '"%s" or "%s"' % _ORDERS
+                wanted = "a number above 0" if key in _DEPTHS else _either(_ORDERS)
                 raise dx.DiceValueError(f'"{key}" must be {wanted}.', at=self._at(node))
             machine.forget()
 
@@ -224,15 +224,17 @@ class Statements:
             try:
                 with self.running(value):
                     tree = output.as_tree(machine, expression(scope))
-            except dx.LimitError as error:  # The other outputs may well be cheaper.
-                refusal = error
-            except output.NoOutcomesError as error:
+            except (dx.LimitError, output.NoOutcomesError) as error:  # The others may do well.
                 refusal = error
             self._outputs.append(
                 dx.Output(source, node.meta.line, tree, title=title, error=refusal)
             )
 
         return show
+
+
+def _either(texts: Iterable[str]) -> str:
+    return one_of([f'"{text}"' for text in texts])
 
 
 def _grow_stack(frames: int) -> None:

@@ -40,7 +40,7 @@ def parse(text: str, budget: dx.Budget) -> Node:
     try:
         return _parser().parse(text)
     except lark.UnexpectedCharacters as error:
-        raise _fault(text, error.pos_in_stream, text[error.pos_in_stream], set()) from None
+        raise _fault(text, error.pos_in_stream or 0, error.char, set()) from None
     except lark.UnexpectedToken as error:
         if error.token.type == "$END":
             raise _unfinished(text) from None
