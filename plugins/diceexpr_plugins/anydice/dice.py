@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
 from functools import partial
 from itertools import groupby
 from math import gcd
@@ -12,10 +13,12 @@ from diceexpr.helpers import Exact
 from diceexpr_plugins._exact.algebra import operations, prices, sums
 from diceexpr_plugins._exact.algebra.ranks import face, score_of_ranks
 from diceexpr_plugins._exact.algebra.ranks_by_face import Window
-from diceexpr_plugins._exact.algebra.table import Table, mix
+from diceexpr_plugins._exact.algebra.table import Table, mix, rounded_up
 from diceexpr_plugins._exact.algebra.tally import Tally
 from diceexpr_plugins.anydice.machine import Machine
 from diceexpr_plugins.anydice.values import EMPTY, NO_FACES, Items, Pool
+
+_MOST_EXACT_BITS, _ROUNDED_BITS = 16_000, 512
 
 
 def rows(table: Table) -> list[tuple[int, int]]:
@@ -77,7 +80,7 @@ def random_copies(machine: Machine, count: Pool, faces: Pool) -> Pool:
             some = Table.counted(part, 0, budget)
             table = sums.random_copies(die, some, budget)
             cases.append((some.total, table if sign > 0 else table.mirrored()))
-    return Pool(_lowest_terms(machine, mix(cases, 0, budget)))
+    return Pool(_shortened(machine, mix(cases, counts.cut, budget)))
 
 
 def negated(machine: Machine, pool: Pool) -> Pool:
@@ -101,7 +104,7 @@ def compared(machine: Machine, symbol: str, left: Pool, right: Pool) -> Pool:
         return EMPTY
     tables = total(machine, left), total(machine, right)
     test = operations.compared("==" if symbol == "=" else symbol, *tables, machine.budget)
-    return Pool(_lowest_terms(machine, test))
+    return Pool(_shortened(machine, test))
 
 
 def paired(machine: Machine, function: Callable[[int, int], int], left: Pool, right: Pool) -> Pool:
@@ -117,7 +120,7 @@ def paired(machine: Machine, function: Callable[[int, int], int], left: Pool, ri
         for first, first_ways in firsts:
             counts[function(first, second)] += first_ways * second_ways
         budget.check_table(len(counts), bits)
-    return mixed(machine, counts, {})
+    return mixed(machine, counts, {}, tables[0].cut + tables[1].cut)
 
 
 def counted(machine: Machine, wanted: Items, pool: Pool) -> Pool:
@@ -126,7 +129,7 @@ def counted(machine: Machine, wanted: Items, pool: Pool) -> Pool:
         return EMPTY
     times = _tally(machine, wanted)
     hits = pool.die.mapped(lambda value: times[int(value)], machine.budget)
-    return Pool(sums.copies(_lowest_terms(machine, hits), pool.size, machine.budget))
+    return Pool(sums.copies(_shortened(machine, hits), pool.size, machine.budget))
 
 
 def ranked(machine: Machine, ranks: range, *pools: Pool) -> Pool:
@@ -152,7 +155,7 @@ def picked(machine: Machine, positions: Items, pool: Pool) -> Pool:
 def _scored(machine: Machine, windows: list[Window], pools: Iterable[Pool]) -> Pool:
     if not (kinds := [(pool.die, pool.size) for pool in pools if pool.die]):
         return EMPTY
-    return Pool(_lowest_terms(machine, score_of_ranks(kinds, windows, machine.budget)))
+    return Pool(_shortened(machine, score_of_ranks(kinds, windows, machine.budget)))
 
 
 def exploded(machine: Machine, pool: Pool) -> Pool:
@@ -175,11 +178,16 @@ def exploded(machine: Machine, pool: Pool) -> Pool:
         f"As in AnyDice, a die explodes at most {'once' if depth == 1 else f'{depth:,} times'}. "
         f'To go further, write: set "explode depth" to {depth * 2}'
     )
-    return Pool(mixed(machine, counts, {}).die, cuts=frozenset([cut]))
+    return Pool(mixed(machine, counts, {}, table.cut * (depth + 1)).die, cuts=frozenset([cut]))
 
 
-def mixed(machine: Machine, numbers: Mapping[int, int], pools: Mapping[Pool, int]) -> Pool:
-    """Return the die of some results, by their weights. Empty ones are dropped."""
+def mixed(
+    machine: Machine, numbers: Mapping[int, int], pools: Mapping[Pool, int], error: Exact = 0
+) -> Pool:
+    """Return the die of some results, by weights that may be off by an `error`.
+
+    Empty results are dropped, which magnifies that error as much as it does the other weights.
+    """
     machine.budget.spend(10 + 2 * len(pools))
     cases = [(weight, total(machine, pool)) for pool, weight in pools.items() if pool.die]
     if numbers:
@@ -188,13 +196,27 @@ def mixed(machine: Machine, numbers: Mapping[int, int], pools: Mapping[Pool, int
     cuts = frozenset[str]().union(*[pool.cuts for pool in pools])
     if not cases:
         return Pool(NO_FACES, 0, cuts=cuts)
-    return Pool(_lowest_terms(machine, mix(cases, 0, machine.budget)), cuts=cuts)
+    if error:
+        kept = sum(weight for weight, _ in cases)
+        dropped = sum(weight for pool, weight in pools.items() if not pool.die)
+        error = rounded_up(error.numerator * (kept + dropped), error.denominator * kept)
+    return Pool(_shortened(machine, mix(cases, error, machine.budget)), cuts=cuts)
 
 
-def _lowest_terms(machine: Machine, table: Table) -> Table:
-    """Cancel the weights, or those of a recursion would grow at every level."""
-    machine.budget.spend(len(table) // 8 + (table.bits >> 9) ** 2)
-    if (common := gcd(*table.counts)) == 1:
+def _shortened(machine: Machine, table: Table) -> Table:
+    """Cancel the weights, and round any that are still very long, keeping every face.
+
+    A loop that combines a die with itself doubles their length each time. The table's `cut` then
+    bounds its distance from the exact odds.
+    """
+    budget = machine.budget
+    budget.spend(len(table) // 8 + (table.bits >> 9) ** 2)
+    if (common := gcd(*table.counts)) > 1:
+        budget.spend(prices.products(4 * len(table), table.bits, common.bit_length()))
+        counts = [ways // common for ways in table.counts]
+        table = Table(table.values, counts, table.total // common, table.cut)
+    if table.bits <= (_ROUNDED_BITS if table.cut else _MOST_EXACT_BITS):
         return table
-    machine.budget.spend(prices.products(4 * len(table), table.bits, common.bit_length()))
-    return Table(table.values, [ways // common for ways in table.counts], table.total // common)
+    counts = [ways >> table.bits - _ROUNDED_BITS or 1 for ways in table.counts]
+    error = min(table.cut + Fraction(2 * len(table), 1 << _ROUNDED_BITS), 1)
+    return Table(table.values, counts, sum(counts), error)

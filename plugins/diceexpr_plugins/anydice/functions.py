@@ -164,33 +164,32 @@ def _expanded(
     cuts = frozenset[str]().union(*[pool.cuts for pool in pools.values()])
     if not all(pool.die for pool in pools.values()):
         return replace(EMPTY, cuts=cuts)
-    counts = {at: rolls.number_of_rolls(pools[at]) for at in pools if function.types[at] == "s"}
-    watched = {at: Questions() for at in counts if counts[at] > _FEW_ROLLS and not in_order}
+    error = sum(pool.size * pool.die.cut for pool in pools.values())
+    watched = {
+        place: Questions()
+        for place, pool in pools.items()
+        if function.types[place] == "s" and not in_order
+        if rolls.number_of_rolls(pool) > _FEW_ROLLS
+    }
     given = dict(zip(function.parameters, arguments, strict=True))
-    tried = dict.fromkeys(watched, 0)
     while True:
-        cases: list[tuple[str, _Cases]] = []
-        for place, pool in pools.items():
-            found: _Cases
-            if place in watched:
-                found = rolls.distinct_rolls(machine, pool, watched[place])
-                tried[place] += len(found)
-            elif place in counts:
-                found = rolls.every_roll(machine, pool)
-            else:
-                found = dice.rows(dice.total(machine, pool))
-            cases.append((function.parameters[place], found))
+        cases = [
+            (function.parameters[at], _cases(machine, pool, function.types[at], watched.get(at)))
+            for at, pool in pools.items()
+        ]
         known = sum(map(len, watched.values()))
         numbers, results = _results(machine, function, scope, given, cases)
         if sum(map(len, watched.values())) == known:
-            result = dice.mixed(machine, numbers, results)
+            result = dice.mixed(machine, numbers, results, error)
             return replace(result, cuts=result.cuts | cuts) if cuts else result
-        watched = {
-            place: asked
-            for place, asked in watched.items()
-            if not asked.everything and len(asked) <= _MOST_QUESTIONS
-            if tried[place] < counts[place] // 2
-        }
+
+
+def _cases(machine: Machine, pool: Pool, wanted: str, asked: Questions | None) -> _Cases:
+    if wanted == "n":
+        return dice.rows(dice.total(machine, pool))
+    if asked is None or asked.everything or len(asked) > _MOST_QUESTIONS:
+        return rolls.every_roll(machine, pool)
+    return rolls.distinct_rolls(machine, pool, asked) or rolls.every_roll(machine, pool)
 
 
 def _results(
@@ -217,8 +216,8 @@ def _results(
             result = body(scope)
             if isinstance(result, int):
                 numbers[result] += weight * ways
-            elif isinstance(result, Pool):
-                pools[result] = pools.get(result, 0) + weight * ways
-            elif result is not None:
+            elif result is None or isinstance(result, Pool):
+                pools[result or EMPTY] = pools.get(result or EMPTY, 0) + weight * ways
+            else:
                 numbers[machine.summed(result)] += weight * ways
     return numbers, pools

@@ -14,6 +14,7 @@ from diceexpr_plugins.anydice.values import Pool, Scope, Value, items_of
 
 UNITS = 300
 """The price of an output, however small."""
+_MOST_ERROR = 1e-13
 
 
 class NoOutcomesError(dx.DiceValueError):
@@ -29,6 +30,11 @@ def as_tree(machine: Machine, value: Value) -> dx.Expr:
     notes = tuple(sorted(value.cuts | machine.cuts))
     if not value.die:
         raise NoOutcomesError(" ".join(["This output has no outcomes.", *notes]))
+    if (error := value.size * value.die.cut) > _MOST_ERROR:
+        raise dx.LimitError("These odds are too long to keep exact, and too delicate to round.")
+    if error:
+        zeros = (error.denominator // error.numerator).bit_length() * 3 // 10 - 1
+        notes += (f"Exact odds would take thousands of digits. These are within 1e-{zeros}.",)
     if value.terms:
         return replace(_plain_sum(value.terms), notes=notes)
     rows = dice.rows(dice.total(machine, value))

@@ -1,7 +1,7 @@
 """The rolls of a pool, as a function's sequence parameter sees them."""
 
 from collections.abc import Iterator
-from itertools import accumulate, combinations_with_replacement
+from itertools import accumulate
 from math import comb
 
 from diceexpr_plugins._exact.algebra import prices
@@ -18,55 +18,65 @@ def number_of_rolls(pool: Pool) -> int:
 
 def every_roll(machine: Machine, pool: Pool) -> list[tuple[Items, int]]:
     """Return each sorted roll with its weight, in the order in which AnyDice takes them."""
-    rolls, bits = number_of_rolls(pool), prices.power_bits(pool.die.total, pool.size)
-    machine.budget.spend(rolls + prices.products(rolls * pool.size, bits, pool.die.bits))
-    machine.budget.check_table(rolls, bits)
-    machine.budget.check_memory(rolls * pool.size * 8)
-    return list(_weighed(_faces(machine, pool), pool.size))
+    count, size = number_of_rolls(pool), pool.size
+    bits = prices.power_bits(pool.die.total, size)
+    machine.budget.spend(count * (8 + size) // 8 + prices.products(count, bits, bits // 2))
+    machine.budget.check_table(count, bits + 56 * size)
+    rolls: list[list[tuple[Items, int]]] = [[((), 1)], *([] for _ in range(size))]
+    for _, placed, end, dice, ways in _placings(machine, _faces(machine, pool), size):
+        rolls[end] += [(roll + dice, weight * ways) for roll, weight in rolls[placed]]
+    return sorted(rolls[size], reverse=machine.highest_first)
 
 
 def _faces(machine: Machine, pool: Pool) -> list[tuple[int, int]]:
     return rows(pool.die)[:: -1 if machine.highest_first else 1]
 
 
-def _weighed(faces: list[tuple[int, int]], size: int) -> Iterator[tuple[Items, int]]:
-    for roll in combinations_with_replacement(faces, size):
-        weight, alike, last = 1, 0, None
-        for placed, face in enumerate(roll, 1):
-            alike = alike + 1 if face is last else 1
-            weight, last = weight * face[1] * placed // alike, face
-        yield tuple([value for value, _ in roll]), weight
+def _placings(
+    machine: Machine, faces: list[tuple[int, int]], size: int
+) -> Iterator[tuple[int, int, int, Items, int]]:
+    """Yield each way for a face to follow the dice placed so far, with those dice and their ways.
+
+    Fuller rolls come first, so that none takes the same face twice. The last face fills all.
+    """
+    for index, (value, weight) in enumerate(faces):
+        for placed in reversed(range(size if index else 1)):
+            for end in range(placed + 1 if index + 1 < len(faces) else size, size + 1):
+                count = end - placed
+                bits = end + prices.power_bits(weight, count)
+                machine.budget.spend(2 + count // 16 + prices.products(8, bits, bits))
+                yield index, placed, end, (value,) * count, comb(end, count) * weight**count
 
 
-def distinct_rolls(machine: Machine, pool: Pool, asked: Questions) -> list[tuple[Roll, int]]:
+def distinct_rolls(machine: Machine, pool: Pool, asked: Questions) -> list[tuple[Roll, int]] | None:
     """Return one roll for each set of answers to some questions, weighing all that give them.
 
-    Every answer is a sum over the dice, so the faces are placed in turn, each any number of times.
-    The answers so far are the digits of one integer, in a base that leaves room for all of them.
+    Every answer is a sum over the dice, so those of a roll so far can be the digits of one integer.
+    The result is None once the questions have cost half as many steps as the pool has rolls.
     """
-    budget, size = machine.budget, pool.size
+    budget, size, most_steps = machine.budget, pool.size, number_of_rolls(pool) // 2
     bits = prices.power_bits(pool.die.total, size)
-    budget.check_bits(bits)
-    machine.pay_items(size)
-    faces, picked = _gains(machine, pool, asked)
+    budget.check_table(size, bits)
+    machine.pay_items(size, per_unit=1)
+    faces, gains, picked = _gains(machine, pool, asked)
     weights: list[Tally[int]] = [Tally(budget) for _ in range(size + 1)]
     samples: list[dict[int, Items]] = [{} for _ in range(size + 1)]
     weights[0][0], samples[0][0] = 1, ()
-    step_price = prices.products(100, bits, bits // 4) + 30 + size
-    for left, (value, ways, gain) in zip(reversed(range(len(faces))), faces, strict=True):
-        for placed in reversed(range(size)):
-            before = weights[placed]
-            ends = range(placed + 1 if left else size, size + 1) if before else ()
-            budget.spend(1 + len(ends) * (len(before) + 4) * step_price // 100)
-            for end in ends:
-                count, after, sample = end - placed, weights[end], samples[end]
-                shift = count * gain + value * (picked[end] - picked[placed])
-                factor, dice = comb(end, count) * ways**count, (value,) * count
-                for answers, weight in before.items():
-                    if answers + shift not in sample:
-                        sample[answers + shift] = samples[placed][answers] + dice
-                    after[answers + shift] += weight * factor
-        budget.check_table(sum(map(len, weights)), bits + 56 * size)
+    step_price, held = prices.products(100, bits, bits // 4) + 30 + size, 0
+    for index, placed, end, dice, ways in _placings(machine, faces, size):
+        before, after, sample = weights[placed], weights[end], samples[end]
+        asked.steps += len(before)
+        if asked.steps > most_steps:
+            return None
+        budget.spend(len(before) * step_price // 100)
+        shift = len(dice) * gains[index] + dice[0] * (picked[end] - picked[placed])
+        held -= len(after)
+        for earlier, weight in before.items():
+            if (answers := earlier + shift) not in sample:
+                sample[answers] = samples[placed][earlier] + dice
+            after[answers] += weight * ways
+        held += len(after)
+        budget.check_table(held, bits + 56 * size)
     return [
         (Roll(tuple(sorted(samples[size][answers], reverse=machine.highest_first)), asked), weight)
         for answers, weight in weights[size].items()
@@ -75,8 +85,8 @@ def distinct_rolls(machine: Machine, pool: Pool, asked: Questions) -> list[tuple
 
 def _gains(
     machine: Machine, pool: Pool, asked: Questions
-) -> tuple[list[tuple[int, int, int]], list[int]]:
-    """Return each face with its weight and its scores, and the picks among the first so many."""
+) -> tuple[list[tuple[int, int]], list[int], list[int]]:
+    """Return the faces that differ, the scores of each, and the picks among the first so many."""
     faces, size = _faces(machine, pool), pool.size
     lengths = [len(by) for _, by in asked.scores if isinstance(by, tuple)]
     lengths += map(len, asked.picks)
@@ -93,4 +103,5 @@ def _gains(
         gain = sum(score << digit * place for place, score in enumerate(scores))
         kind = rank if asked.picks else gain  # Faces that score alike differ only in their order.
         merged[kind] = value, ways + merged.get(kind, (0, 0))[1], gain
-    return list(merged.values()), list(accumulate(picks))
+    faces = [(value, ways) for value, ways, _ in merged.values()]
+    return faces, [gain for _, _, gain in merged.values()], list(accumulate(picks))

@@ -38,6 +38,8 @@ class Questions:
     scores: set[Score] = field(default_factory=set)
     picks: set[Items] = field(default_factory=set)
     everything: bool = False
+    steps: int = 0
+    """Those taken so far to tell the rolls apart."""
 
     def __len__(self) -> int:
         return len(self.scores) + len(self.picks) + self.everything
