@@ -218,5 +218,5 @@ def _shortened(machine: Machine, table: Table) -> Table:
     if table.bits <= (_ROUNDED_BITS if table.cut else _MOST_EXACT_BITS):
         return table
     counts = [ways >> table.bits - _ROUNDED_BITS or 1 for ways in table.counts]
-    error = min(table.cut + Fraction(2 * len(table), 1 << _ROUNDED_BITS), 1)
+    error = min(table.cut + Fraction(2 * len(table), 1 << _ROUNDED_BITS), Fraction(1))
     return Table(table.values, counts, sum(counts), error)

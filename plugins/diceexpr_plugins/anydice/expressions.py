@@ -10,7 +10,7 @@ import diceexpr as dx
 from diceexpr.helpers import abridged
 from diceexpr_plugins.anydice import dice
 from diceexpr_plugins.anydice.functions import SLOT, Functions
-from diceexpr_plugins.anydice.machine import SMALL, Machine
+from diceexpr_plugins.anydice.machine import ITEMS_PER_UNIT, SMALL, Machine
 from diceexpr_plugins.anydice.names import Names
 from diceexpr_plugins.anydice.operators import INFIX, ON_NUMBERS, PREFIX
 from diceexpr_plugins.anydice.syntax import Node, place
@@ -20,7 +20,7 @@ Expression = Callable[[Scope], Value]
 
 _MINUS_SIGNS = str.maketrans("−–", "--")
 # What running each kind of node once costs, in tenths of a unit.
-_PRICES = {"infix": 3, "prefix": 5, "sequence": 10, "call": 15}
+_PRICES = {"infix": 3, "prefix": 5, "sequence": 6, "range": 10, "call": 15}
 
 
 class Expressions:
@@ -119,10 +119,11 @@ class Expressions:
         def sequence(scope: Scope) -> Items:
             items: list[int] = []
             for part in parts:
-                if isinstance(value := part(scope), int):
+                if type(value := part(scope)) is int:
                     items.append(value)
-                else:
-                    items += self._spliced(value)
+                    continue
+                items += value if type(value) is tuple else self._spliced(value)
+                if len(items) > ITEMS_PER_UNIT:
                     machine.pay_items(len(items))
             return tuple(items)
 
@@ -148,7 +149,8 @@ class Expressions:
 
         def numbers(scope: Scope) -> Items:
             start, stop = first(scope), last(scope) + 1
-            self.machine.pay_items(max(stop - start, 0), per_unit=4 if abs(start) < SMALL else 1)
+            if stop - start > ITEMS_PER_UNIT:
+                self.machine.pay_items(stop - start, per_unit=4 if abs(start) < SMALL else 1)
             return tuple(range(start, stop))
 
         return numbers
@@ -157,7 +159,9 @@ class Expressions:
         expression = self.compile(node)
 
         def number(scope: Scope) -> int:
-            if isinstance(value := expression(scope), Pool):
+            if isinstance(value := expression(scope), int):
+                return value
+            if isinstance(value, Pool):
                 raise dx.DiceValueError(
                     f"{what} cannot be a die. Pass the die to a function, as a parameter like N:n.",
                     at=place(self.text, node.meta.start_pos),

@@ -20,8 +20,7 @@ SLOT = "_"
 """A parameter, in the pattern that names a function."""
 
 _CALLS_PER_NESTING = 10
-_FEW_ROLLS = 60  # Listing so many is quicker than finding out which of them differ.
-_MOST_QUESTIONS = 40
+_FEW_RUNS = 200  # Listing so many is quicker than finding out which of them differ.
 
 _Cases = Sequence[tuple[Value, int]]
 
@@ -165,31 +164,30 @@ def _expanded(
     if not all(pool.die for pool in pools.values()):
         return replace(EMPTY, cuts=cuts)
     error = sum(pool.size * pool.die.cut for pool in pools.values())
-    watched = {
-        place: Questions()
+    sizes = {
+        place: rolls.number_of_rolls(pool) if function.types[place] == "s" else 0
         for place, pool in pools.items()
-        if function.types[place] == "s" and not in_order
-        if rolls.number_of_rolls(pool) > _FEW_ROLLS
     }
+    runs = prod(sizes[at] or len(dice.total(machine, pools[at])) for at in pools)
+    watched = {at: Questions() for at in pools if sizes[at] and runs > _FEW_RUNS and not in_order}
+
+    def cases_of(place: int) -> _Cases:
+        pool, asked = pools[place], watched.get(place)
+        if not sizes[place]:
+            return dice.rows(dice.total(machine, pool))
+        if asked is not None and (few := rolls.distinct_rolls(machine, pool, asked, runs // 2)):
+            return few
+        found = rolls.every_roll(machine, pool)
+        return sorted(found, reverse=machine.highest_first) if in_order else found
+
     given = dict(zip(function.parameters, arguments, strict=True))
     while True:
-        cases = [
-            (function.parameters[at], _cases(machine, pool, function.types[at], watched.get(at)))
-            for at, pool in pools.items()
-        ]
+        cases = [(function.parameters[place], cases_of(place)) for place in pools]
         known = sum(map(len, watched.values()))
         numbers, results = _results(machine, function, scope, given, cases)
         if sum(map(len, watched.values())) == known:
             result = dice.mixed(machine, numbers, results, error)
             return replace(result, cuts=result.cuts | cuts) if cuts else result
-
-
-def _cases(machine: Machine, pool: Pool, wanted: str, asked: Questions | None) -> _Cases:
-    if wanted == "n":
-        return dice.rows(dice.total(machine, pool))
-    if asked is None or asked.everything or len(asked) > _MOST_QUESTIONS:
-        return rolls.every_roll(machine, pool)
-    return rolls.distinct_rolls(machine, pool, asked) or rolls.every_roll(machine, pool)
 
 
 def _results(

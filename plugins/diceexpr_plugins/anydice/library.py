@@ -8,7 +8,7 @@ from functools import partial
 
 from diceexpr_plugins.anydice import dice
 from diceexpr_plugins.anydice.machine import Machine
-from diceexpr_plugins.anydice.operators import as_pool, compare
+from diceexpr_plugins.anydice.operators import INFIX, as_pool
 from diceexpr_plugins.anydice.values import EMPTY, Items, Pool, Sequence, Value, items_of
 
 
@@ -42,7 +42,7 @@ def _pairs(items: Items, wanted: Items) -> int:
 
 
 def _contains(machine: Machine, source: Value, number: int) -> Value:
-    return compare(">", machine, _count(machine, (number,), source), 0)
+    return INFIX[">"](machine, _count(machine, (number,), source), 0)
 
 
 def _rearranged(

@@ -2,13 +2,13 @@
 
 import operator
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from itertools import repeat
 
 import diceexpr as dx
 from diceexpr.helpers import exact_text
 from diceexpr_plugins.anydice import dice
-from diceexpr_plugins.anydice.machine import Machine
+from diceexpr_plugins.anydice.machine import ITEMS_PER_UNIT, SMALL, Machine
 from diceexpr_plugins.anydice.values import Items, Pool, Roll, Value, items_of
 
 
@@ -74,29 +74,36 @@ def _raised(machine: Machine, base: int, exponent: int) -> int:
     return machine.checked(base**exponent)
 
 
-def _passes(items: Items, test: tuple[str, int]) -> int:
-    symbol, bound = test
-    if symbol == "=":
-        return items.count(bound)
-    return sum(map(ON_NUMBERS[symbol], items, repeat(bound)))
+def _comparison(symbol: str, swapped: str) -> Infix:
+    holds, passes, passed_by = ON_NUMBERS[symbol], _counter(symbol), _counter(swapped)
+
+    def compare(machine: Machine, left: Value, right: Value) -> Value:
+        if type(left) is tuple and type(right) is int and len(left) < ITEMS_PER_UNIT:
+            return passes(left, right)
+        if isinstance(left, Pool) or isinstance(right, Pool):
+            pools = as_pool(machine, left), as_pool(machine, right)
+            return machine.dice(dice.compared, symbol, *pools)
+        if isinstance(right, int):
+            return machine.score(passes, (left,) if isinstance(left, int) else left, right)
+        if isinstance(left, int):
+            return machine.score(passed_by, right, left)
+        left, right = items_of(left), items_of(right)
+        machine.pay_items(len(left), per_unit=16)
+        return int(holds((left > right) - (left < right), 0))
+
+    return compare
 
 
-_SWAPPED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
-
-
-def compare(symbol: str, machine: Machine, left: Value, right: Value) -> Value:
-    if isinstance(left, Pool) or isinstance(right, Pool):
-        return machine.dice(dice.compared, symbol, as_pool(machine, left), as_pool(machine, right))
-    if isinstance(right, int):
-        return machine.score(_passes, (left,) if isinstance(left, int) else left, (symbol, right))
-    if isinstance(left, int):
-        return machine.score(_passes, right, (_SWAPPED[symbol], left))
-    left, right = items_of(left), items_of(right)
-    machine.pay_items(len(left), per_unit=16)
-    return int(ON_NUMBERS[symbol]((left > right) - (left < right), 0))
+@cache
+def _counter(symbol: str) -> Callable[[Items, int], int]:
+    """Return what counts the items that pass a test."""
+    holds = ON_NUMBERS[symbol]
+    return tuple.count if symbol == "=" else lambda items, to: sum(map(holds, items, repeat(to)))
 
 
 def _pick(machine: Machine, positions: Value, source: Value) -> Value:
+    if type(positions) is int and type(source) is tuple:
+        return source[positions - 1] if 0 < positions <= len(source) else 0
     if isinstance(positions, Pool):
         raise dx.DiceValueError(
             "A position cannot be a die. Pass the die to a function, as a parameter like N:n."
@@ -116,7 +123,7 @@ def _pick(machine: Machine, positions: Value, source: Value) -> Value:
     for position in positions:
         if 0 < position <= len(source):
             total += source[position - 1]
-    return machine.checked(total)
+    return total if abs(total) < SMALL else machine.checked(total)
 
 
 def _digits(machine: Machine, number: int) -> str:
@@ -142,7 +149,7 @@ def _negate(machine: Machine, value: Value) -> Value:
 
 def _not(machine: Machine, value: Value) -> Value:
     if isinstance(value, Pool):
-        return compare("=", machine, value, 0)
+        return INFIX["="](machine, value, 0)
     return 0 if machine.summed(value) else 1
 
 
@@ -154,9 +161,10 @@ def _size(machine: Machine, value: Value) -> int:
     return len(value.items if isinstance(value, Roll) else value)
 
 
+_SWAPS = [("=", "="), ("!=", "!="), ("<", ">"), ("<=", ">=")]
 INFIX: dict[str, Infix] = {
     **{symbol: partial(_arithmetic, symbol) for symbol in "+-*/&|"},
-    **{symbol: partial(compare, symbol) for symbol in _SWAPPED},
+    **{a: _comparison(a, b) for pair in _SWAPS for a, b in (pair, pair[::-1])},
     "^": _power,
     "@": _pick,
     "d": _dice,

@@ -11,13 +11,15 @@ from diceexpr_plugins.anydice.dice import rows
 from diceexpr_plugins.anydice.machine import Machine
 from diceexpr_plugins.anydice.values import Items, Pool, Questions, Roll
 
+_MOST_QUESTIONS = 40
+
 
 def number_of_rolls(pool: Pool) -> int:
     return multisets_bound(len(pool.die), pool.size)
 
 
 def every_roll(machine: Machine, pool: Pool) -> list[tuple[Items, int]]:
-    """Return each sorted roll with its weight, in the order in which AnyDice takes them."""
+    """Return each sorted roll with its weight."""
     count, size = number_of_rolls(pool), pool.size
     bits = prices.power_bits(pool.die.total, size)
     machine.budget.spend(count * (8 + size) // 8 + prices.products(count, bits, bits // 2))
@@ -25,7 +27,7 @@ def every_roll(machine: Machine, pool: Pool) -> list[tuple[Items, int]]:
     rolls: list[list[tuple[Items, int]]] = [[((), 1)], *([] for _ in range(size))]
     for _, placed, end, dice, ways in _placings(machine, _faces(machine, pool), size):
         rolls[end] += [(roll + dice, weight * ways) for roll, weight in rolls[placed]]
-    return sorted(rolls[size], reverse=machine.highest_first)
+    return rolls[size]
 
 
 def _faces(machine: Machine, pool: Pool) -> list[tuple[int, int]]:
@@ -48,13 +50,17 @@ def _placings(
                 yield index, placed, end, (value,) * count, comb(end, count) * weight**count
 
 
-def distinct_rolls(machine: Machine, pool: Pool, asked: Questions) -> list[tuple[Roll, int]] | None:
+def distinct_rolls(
+    machine: Machine, pool: Pool, asked: Questions, most_steps: int
+) -> list[tuple[Roll, int]] | None:
     """Return one roll for each set of answers to some questions, weighing all that give them.
 
     Every answer is a sum over the dice, so those of a roll so far can be the digits of one integer.
-    The result is None once the questions have cost half as many steps as the pool has rolls.
+    The result is None once the questions have cost so many steps in all.
     """
-    budget, size, most_steps = machine.budget, pool.size, number_of_rolls(pool) // 2
+    if asked.everything or len(asked) > _MOST_QUESTIONS:
+        return None
+    budget, size = machine.budget, pool.size
     bits = prices.power_bits(pool.die.total, size)
     budget.check_table(size, bits)
     machine.pay_items(size, per_unit=1)
