@@ -15,7 +15,9 @@ from diceexpr_plugins.anydice.syntax import parse
 TESTS = {"=": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 NUMBERS = {
     **{symbol: getattr(operator, name) for symbol, name in TESTS.items()},
-    **{"+": operator.add, "-": operator.sub, "*": operator.mul},
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
     "/": lambda a, b: trunc(Fraction(a, b)) if b else 0,
     "^": lambda a, b: trunc(Fraction(a) ** b) if b < 99 else too_big(),
     "&": lambda a, b: bool(a and b),
@@ -65,7 +67,7 @@ def is_empty(die):
 
 
 class Plain:
-    def __init__(self, steps=30_000):
+    def __init__(self, steps=8_000):
         self.steps, self.depth, self.functions, self.outputs = steps, 0, {}, []
         self.settings = {"maximum function depth": 10, "explode depth": 2}
 

@@ -4,6 +4,16 @@ from anydice.plain import BUILT_IN, NUMBERS
 
 NAMES = {"n": "AB", "s": "RS", "d": "PQ"}
 POOLS = ["3d4", "4d3", "2d6", "5d2", "4d{-1,0,0,2}", "d6", "2d(2d2)", "3d{1,5,5,9}", "-3d3"]
+QUESTIONS = [
+    "+A",
+    "+3*B",
+    "+5*(R>A)",
+    "+7*B@R",
+    "+R",
+    "+{1,2}@R",
+    "+9*[count {1,1,2} in R]",
+    "-(S=1)",
+]
 SETTINGS = [
     '"position order" to "lowest first"',
     '"maximum function depth" to 2',
@@ -29,13 +39,16 @@ class Writer:
         for _ in range(3):
             if self.random.random() < 0.3:
                 lines.append(self.pick([f"set {self.pick(SETTINGS)}", self.statement(1, None)]))
-            lines.append(f"output {self.pick([self.call(2, 'd'), self.value('d', 3)])}")
+            lines.append(
+                f"output {self.pick([self.call(2, 'd'), self.call(2, 'd'), self.value('d', 2)])}"
+            )
         return "\n".join(lines)
 
     def block(self, depth, result):
         statements = [self.statement(depth, result) for _ in range(self.random.randint(0, depth))]
         if result and self.random.random() < 0.5 + depth / 4:
-            statements.append(f"result: {self.value(result, 2)}")
+            more = "".join(self.random.sample(QUESTIONS, 2)) if result == "n" else ""
+            statements.append(f"result: {self.value(result, 2)}{more}")
         return f"{{ {' '.join(statements or [self.statement(0, None)])} }}"
 
     def statement(self, depth, result):
@@ -50,7 +63,7 @@ class Writer:
 
     def call(self, depth, kind):
         word, kinds = self.pick(self.functions)
-        rolled = [self.pick([each, "d", "d"]) if kind == "d" else each for each in kinds]
+        rolled = [self.pick(each + "dddddd") if kind == "d" else each for each in kinds]
         return f"[{word} {' '.join(f'({self.value(each, depth - 2)})' for each in rolled)}]"
 
     def value(self, kind, depth):
@@ -59,7 +72,7 @@ class Writer:
         if depth <= 0:
             plain = {"n": ["1", "2", "3", "0", "-1"], "s": ["R", "R", "{1..2}"], "d": POOLS}[kind]
             return self.pick([*plain, *NAMES[kind]])
-        if kind != "s" and self.random.random() < 0.12:
+        if kind != "s" and self.random.random() < 0.07:
             return self.call(depth, kind)
         forms = {
             "n": ["(N o N)", "(S o N)", "(N o S)", "N@S", "N@S", "S@S", "#S", "#D", "N@N", "N"],
