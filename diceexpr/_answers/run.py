@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
+from textwrap import dedent
 
 from diceexpr._answers.answer import Answer, Candidates
 from diceexpr._answers.comparisons import compared_where_possible
@@ -9,7 +10,7 @@ from diceexpr._answers.evaluations import evaluating_in_one_call
 from diceexpr._answers.questions import Input, Question, parameter_name
 from diceexpr._answers.request import Request, Solver
 from diceexpr._answers.targets import nearest, read_target
-from diceexpr._answers.transformations import transforming
+from diceexpr._answers.transformations import joined, transforming
 from diceexpr._engine.engine import Engine, default_engine
 from diceexpr._errors import DiceValueError
 from diceexpr._front_end import worded_for
@@ -62,7 +63,8 @@ def run(
         if start.error:
             yield start
             return
-        questions = request.questions(Input(text, file="" if "\n" in text else None))
+        inputs = _inputs(call, text, transformer)
+        questions = [question for each in inputs for question in request.questions(each)]
         size = sum(question.size for question in questions if question.expression)
         solve = listing or evaluating_in_one_call(call, evaluator, options or {}, size)
         found = request.answers(questions, solve)
@@ -70,6 +72,18 @@ def run(
         yield from compared_where_possible(request, found) if compare else found
 
     return _in_prose(answers())
+
+
+def _inputs(engine: Engine, text: str, transformer: str | None) -> list[Input]:
+    """Return a line or a program; or as from a file, if a transformer joins some of its lines."""
+    if "\n" not in text:
+        return [Input(text)]
+    if transformer and len(text) <= engine.limits.length:
+        lines = [Input(line, number) for number, line in enumerate(dedent(text).splitlines(), 1)]
+        lines = [line for line in lines if line.text.strip()[:1] not in ("", "#")]
+        if len(inputs := list(joined(engine, transformer, lines))) < len(lines):
+            return inputs
+    return [Input(text, file="")]
 
 
 def _in_prose(answers: Iterator[Answer]) -> Iterator[Answer]:

@@ -1,13 +1,15 @@
 """Answers from a transformer."""
 
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from typing import cast
 
 from diceexpr._answers.answer import Answer, Candidates, Odds
 from diceexpr._answers.plain import plain_fields
+from diceexpr._answers.questions import Input
 from diceexpr._answers.request import Solver
 from diceexpr._engine.engine import Engine
 from diceexpr._errors import DiceError
@@ -43,3 +45,23 @@ def transforming(
         return Candidates(answer._stream(found(answer, expr, first)), first, odds)
 
     return solve
+
+
+def joined(engine: Engine, name: str, lines: Iterable[Input]) -> Iterator[Input]:
+    """Yield inputs, with each run of lines that a transformer takes for parts of one as one."""
+    is_part = engine._registry.find("transformer", name).item.is_part
+    whole: Input | None = None
+    for line in lines:
+        verdict = False
+        if is_part and len(line.text) <= engine.limits.length and "\n" not in line.text:
+            # If the plugin fails on a line, its reader gets that line alone.
+            with suppress(DiceError), engine._guarding("transformer", name):
+                verdict = is_part(line.text)
+        if whole and verdict is not False:
+            is_refused = len(whole.text) > engine.limits.length
+            whole = whole if is_refused else whole._replace(text=f"{whole.text}\n{line.text}")
+            continue
+        yield from [whole] if whole else []
+        whole = line if verdict else None
+        yield from [] if verdict else [line]
+    yield from [whole] if whole else []

@@ -11,10 +11,11 @@ from click.shell_completion import CompletionItem
 from diceexpr._answers.questions import parameter_name
 from diceexpr._limits import Limits
 from diceexpr._numbers import Exact, simplest
-from diceexpr._syntax.sweeps import DIGITS, NUMBER
+from diceexpr._syntax.sweeps import DIGITS, GROUPED, HAS_THOUSANDS, NUMBER
 from diceexpr._text import abridged, printable, unknown
 from diceexpr._tree.expr import is_name
 
+_WIDEST_STEP = 20
 _LIMIT_NAMES = [limit.name for limit in fields(Limits)]
 
 
@@ -47,10 +48,10 @@ class _Assignment(click.ParamType[tuple[str, Any]]):
 
 class Setting(_Assignment):
     name, example = "NAME=N", "ac=15"
-    pattern = NUMBER
+    pattern = rf"{NUMBER}|[-+]?{GROUPED}"
 
     def read_value(self, text: str) -> Exact:
-        return simplest(Fraction(text))
+        return simplest(Fraction(text.replace(",", "")))
 
 
 class Sweep(_Assignment):
@@ -60,6 +61,12 @@ class Sweep(_Assignment):
     pattern = ".+"
 
     def read_value(self, text: str) -> str:
+        # Few would sweep over just 1 and 500, though many over 50 and 100.
+        for low, high in re.findall(
+            r"(?:^|\s|\.\.)([1-9][0-9]?),([1-9][0-9]{2})(?![0-9]|,\S)", text
+        ):
+            if int(high) > _WIDEST_STEP * int(low) and not HAS_THOUSANDS.search(text):
+                self.fail(f"Write {low}{high} for one value, or '{low}, {high}' for two.")
         return text
 
 

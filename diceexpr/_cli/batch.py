@@ -63,7 +63,7 @@ class Batch:
         ctx.call_on_close(self._terminal.close)
         self.engine = engine_of(ctx)._with_limits(**dict(limits))
         self.engine._watcher = self._terminal.progress
-        self._expressions, self._file = expressions, file
+        self._expressions, self._file, self._transformer = expressions, file, transformer
         self._is_interactive = False
         self._given = Input("")  # The one in hand.
         self._status = 0
@@ -99,7 +99,12 @@ class Batch:
         if any(text.lower().endswith(".dice") for text in self._expressions):
             self._terminal.tell("note: A program is answered by 'diceexpr run FILE'.")
         given = None
-        for given in given_inputs(self._expressions, self._file, self.engine.limits.length):
+        inputs = given_inputs(self._expressions, self._file, self.engine.limits.length)
+        if self._transformer and not self._is_interactive:
+            from diceexpr._answers.transformations import joined
+
+            inputs = joined(self.engine, self._transformer, inputs)
+        for given in inputs:
             yield given
             if may_wait:
                 self._terminal.rest()

@@ -100,6 +100,11 @@ class Transformer(_Runner):
     """How many candidates the command line shows by default."""
     reader: Callable[[str, Any], Expr] | None = None
     """Turns the user's text into a tree, in place of `Engine.parse`."""
+    is_part: Callable[[str], bool | None] | None = None
+    """Says whether a line is only part of an input, as a row is of a table. Such lines are joined.
+
+    With None, a line joins any parts just before it.
+    """
 
     def __post_init__(self) -> None:
         super().__post_init__()

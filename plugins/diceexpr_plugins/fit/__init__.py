@@ -7,6 +7,7 @@ The modules, in the order that a call meets them:
     answers     from the die's table to candidates
     mechanics   the rolls to try
     layouts     the best way to share one roll's totals among the rows
+    quantiles   the same for a roll of numbers, whose rare results may go without a row
 
 This file is imported at every start, so it imports the others only on use.
 """
@@ -34,7 +35,7 @@ def fit(
     Examples:
       diceexpr transform fit "miss 25, partial 50, full 25" --dice 6
       diceexpr transform fit "wolves 1, bandits 3, nothing 5, merchant 2" --roll 2d6
-      diceexpr transform fit "count(5d10, >=8)" --roll d100
+      diceexpr transform fit 40d6 --roll d100
     """
     from diceexpr_plugins.fit import answers
 
@@ -50,6 +51,12 @@ def _read(text: str, engine: dx.Engine) -> dx.Expr:
     return read(text, engine)
 
 
+def _is_row(line: str) -> bool | None:
+    from diceexpr_plugins.fit.reading import is_row
+
+    return is_row(line)
+
+
 @dx.hookimpl
 def diceexpr_transformers() -> list[dx.Transformer]:
-    return [dx.Transformer("fit", fit, top=5, reader=_read)]
+    return [dx.Transformer("fit", fit, top=5, reader=_read, is_part=_is_row)]

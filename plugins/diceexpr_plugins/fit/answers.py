@@ -14,6 +14,7 @@ from diceexpr_plugins._rules.dice_kinds import DiceOption, allowed_sides
 from diceexpr_plugins._rules.written_dice import written_rolls
 from diceexpr_plugins.fit.layouts import Layouts
 from diceexpr_plugins.fit.mechanics import Mechanic, mechanics, most_mechanics
+from diceexpr_plugins.fit.quantiles import Quantiles
 
 _UNITS_PER_MECHANIC = 150
 _UNITS_PER_ROW = 40
@@ -28,6 +29,17 @@ class Targets(NamedTuple):
     values: list[dx.Expr]
     weights: list[int]
     notes: tuple[str, ...]
+    are_numbers: bool
+    """If so, a rare one may go without a row, as its neighbours stand in for it."""
+    is_cut: bool
+
+    @property
+    def fewest_rows(self) -> int:
+        return 1 if self.are_numbers else len(self.weights)
+
+    def laid_out(self, roll: dx.Distribution, budget: dx.Budget) -> Layouts | Quantiles:
+        layout = Quantiles if self.are_numbers else Layouts
+        return layout(self.weights, roll.counts.values(), budget)
 
 
 class _Fit(NamedTuple):
@@ -36,7 +48,7 @@ class _Fit(NamedTuple):
     roll: dx.Expr
     rolls: int | None
     table: dx.Distribution
-    layouts: Layouts
+    layouts: Layouts | Quantiles
     form: str = ""
 
 
@@ -48,14 +60,16 @@ def targets_of(expr: dx.Expr, engine: dx.Engine) -> Targets:
     notes = list(expr.notes)
     if len(table.counts) == 1:
         notes.append("There is only one row. Give all the rows in one input, with commas between.")
-    if table.truncated:
+    are_numbers = isinstance(table, dx.Distribution)
+    if table.truncated and not are_numbers:
         notes.append(
             "This roll has no end, so every result down to about one in a trillion gets a row. "
-            "For a shorter table, cap it, as in min(1d6!, 13)."
+            "For a shorter table, cap its numbers, as in min(1d6!, 13)."
         )
     divisor = gcd(*table.counts.values())
     weights = [count // divisor for count in table.counts.values()]
-    return Targets([_value(outcome, fields) for outcome in table.counts], weights, tuple(notes))
+    values = [_value(outcome, fields) for outcome in table.counts]
+    return Targets(values, weights, tuple(notes), are_numbers, bool(table.truncated))
 
 
 def _value(outcome: _Outcome, fields: Sequence[str] = ()) -> dx.Expr:
@@ -73,7 +87,7 @@ def on_roll(targets: Targets, text: str, engine: dx.Engine) -> Iterator[dx.Candi
         # A caret would be taken to point into the rows.
         place = f"In {option_text('roll', abridged(printable(text)))}"
         raise type(error)(f"{place}: {error.message}") from None
-    if len(table.counts) < len(targets.weights):
+    if len(table.counts) < targets.fewest_rows:
         raise _too_few_totals(targets, f"{abridged(str(roll))} has", len(table.counts), "roll")
     notes = [*targets.notes, *roll.notes]
     rolls = _rolls_in(roll, engine)
@@ -81,8 +95,7 @@ def on_roll(targets: Targets, text: str, engine: dx.Engine) -> Iterator[dx.Candi
         roll, table = roll * scale, engine.distribution(roll * scale)
         times = phrases.number(scale)
         notes.append(f"A table needs whole totals, so the roll is multiplied by {times}.")
-    layouts = Layouts(targets.weights, table.counts.values(), engine.budget)
-    fit = _Fit(roll, rolls, table, layouts)
+    fit = _Fit(roll, rolls, table, targets.laid_out(table, engine.budget))
     yield _candidate(targets._replace(notes=tuple(notes)), fit, engine.budget, optimal=True)
 
 
@@ -111,13 +124,13 @@ def searched(
     sides = allowed_sides(dice)
     if max_rolls < 1:
         raise dx.DiceValueError(f"The option {option_text('max_rolls')} must be at least 1.")
-    if (most := max_rolls * (sides[-1] - 1) + 1) < len(targets.weights):
+    if (most := max_rolls * (sides[-1] - 1) + 1) < targets.fewest_rows:
         best = f"the widest roll, {phrases.number(max_rolls)}d{phrases.number(sides[-1])}, has"
         raise _too_few_totals(targets, best, most, "max_rolls")
     budget = engine.budget
     budget.spend(most_mechanics(sides, max_rolls, budget.work_left) * _UNITS_PER_MECHANIC)
     every = (each for rolls in range(1, max_rolls + 1) for each in mechanics(sides, rolls))
-    wide_enough = [each for each in every if each.totals >= len(targets.weights)]
+    wide_enough = [each for each in every if each.totals >= targets.fewest_rows]
     shown, least = set(), None
     for fit in _ranked(_fits(wide_enough, targets, engine)):
         least = fit.layouts.error if least is None else least
@@ -131,8 +144,7 @@ def _fits(every: list[Mechanic], targets: Targets, engine: dx.Engine) -> Iterato
     engine.budget.check_table(sum(mechanic.totals for mechanic in every), bits=64)
     for roll, rolls, _, form in every:
         table = engine.distribution(roll)
-        layouts = Layouts(targets.weights, table.counts.values(), engine.budget)
-        yield _Fit(roll, rolls, table, layouts, form)
+        yield _Fit(roll, rolls, table, targets.laid_out(table, engine.budget), form)
 
 
 def _ranked(fits: Iterable[_Fit]) -> Iterator[_Fit]:
@@ -168,7 +180,9 @@ def _candidate(targets: Targets, fit: _Fit, budget: dx.Budget, *, optimal: bool)
     table, wanted = fit.table, sum(targets.weights)
     budget.spend(len(targets.weights) * _UNITS_PER_ROW)
     totals = list(map(int, table.counts))
-    cuts = list(pairwise(fit.layouts.cuts))
+    every = zip(targets.values, targets.weights, fit.layouts.chances, strict=True)
+    values, weights, chances = zip(*(row for row in every if row[-1]), strict=True)
+    cuts = list(pairwise(dict.fromkeys(fit.layouts.cuts)))
     spans: list[tuple[int | None, int | None]] = [(totals[a], totals[b - 1]) for a, b in cuts]
     if table.truncated:  # Totals that were cut from the table need a row too.
         starts = [totals[start] for start, _ in cuts[1:]]
@@ -180,13 +194,12 @@ def _candidate(targets: Targets, fit: _Fit, budget: dx.Budget, *, optimal: bool)
             "chance": chance,
             "share": Fraction(weight, wanted),
         }
-        for value, weight, span, chance in zip(
-            targets.values, targets.weights, spans, fit.layouts.chances, strict=True
-        )
+        for value, weight, span, chance in zip(values, weights, spans, chances, strict=True)
     ]
     error = fit.layouts.error
-    closeness = phrases.odds_within(float(error)) if error or table.truncated else "exact"
+    is_exact = not (error or table.truncated or targets.is_cut)
+    closeness = "exact" if is_exact else phrases.odds_within(float(error))
     comment = closeness if fit.rolls is None else f"{phrases.rolls(fit.rolls)}; {closeness}"
     details = {"rolls": fit.rolls, "max_error": float(error), "optimal": optimal, "rows": rows}
-    lookup = dx.Lookup(fit.roll, tuple(zip(spans, targets.values, strict=True)))
+    lookup = dx.Lookup(fit.roll, tuple(zip(spans, values, strict=True)))
     return dx.Candidate(lookup, comment, details, targets.notes)

@@ -16,7 +16,9 @@ _EXAMPLE = "as in: miss 25, partial 50, full 25"
 
 # Quotes and brackets hide what is in them, and so does a number with thousands commas.
 _HIDDEN = r"""["“][^"“”\n]*["”]|\([^()\n]*\)|\[[^\[\]\n]*\]|(?<=[0-9]),(?=[0-9]{3}(?![0-9a-z]))"""
-_LAST_CELL = r"""(?<![0-9%]);"?[0-9.]++%?"?;*+(?![^\r\n])"""  # A spreadsheet's `wolves;3`.
+_LAST_CELL = (
+    r"""(?<![0-9%]);"?[0-9.][0-9. \xa0\u202f]*+%?"?;*+(?![^\r\n])"""  # A spreadsheet's `wolves;3`.
+)
 _LINE_END = re.compile(rf"{_HIDDEN}|{_LAST_CELL}|(?P<cut>[;\r\n]|(?<!\S)#(?![0-9])[^\n]*)")
 _COMMA = re.compile(rf"{_HIDDEN}|(?P<cut>,)")
 _AFTER_WEIGHT = re.compile(
@@ -32,6 +34,11 @@ _COLON = re.compile(r"""(?:["“][^"”\n]*+["”]\s*+|[^:{\["“#\n]*+):""")
 _BULLET = re.compile(r"(?:[-*•]|and)\s++")
 _DICE = re.compile(r"(?<![a-z])[dw][0-9%{(]|[0-9]df", re.IGNORECASE)
 _CODE = re.compile(r"[{}]|->|[<>=]=|\w\(|\+ *+[0-9]++\Z")
+_STATEMENT = re.compile(r"(?:def|for|if|let|loop)\s.*[=<>(]|use\s+\S+\Z")
+_WORD = re.compile(r"[^\W\d_]{3}")
+# A cell of its own holds one number, so any spaces in it part thousands.
+_LAST_NUMBER = re.compile(r"""[\t:=;|] *+"?+([0-9][0-9 .,/]*+)[%"]*+\Z""")
+_SPACED_THOUSANDS = re.compile(r"(?<![\w.,/])[0-9]{1,3}(?: [0-9]{3})+(?:\.[0-9]+)?\Z")
 _SUMS = ("total", "totals", "grand total", "sum")
 _PADDING = " \t\xa0\u200b\ufeff|"
 _BESIDE_A_NAME = _PADDING + ":=,;-–\u2014"
@@ -59,8 +66,15 @@ class _Piece(NamedTuple):
         """Return the name, which may be empty, and any weight."""
         return self.weight_last() or self.chance_first() or (_name(self.text), None)
 
+    def last_cell(self) -> str:
+        """Return the digits after a tab, a colon or the like, if the row ends so."""
+        found = _LAST_NUMBER.search(self.text[-_LONGEST_WEIGHT:])
+        return found[1].strip() if found else ""
+
     def weight_last(self) -> tuple[str, Weight] | None:
         text = f" {self.text}"
+        if (cell := self.last_cell()) and _SPACED_THOUSANDS.fullmatch(cell):
+            text = cell.replace(" ", ",").join(text.rsplit(cell, 1))
         found = _WEIGHT_LAST.search(text, max(len(text) - _LONGEST_WEIGHT, 0))
         if found is None:
             return None
@@ -99,6 +113,25 @@ def read(text: str, engine: dx.Engine) -> dx.Expr:
     return engine.parse(text)
 
 
+def is_row(line: str) -> bool | None:
+    """Say whether a line is one row, or else a whole table or roll. A faulty row gets None."""
+    if line[:1].isspace():  # It may go on with a statement above it.
+        return None
+    has_dice = _DICE.search(line)
+    if _STATEMENT.match(line) or (has_dice and (_CODE.search(line) or not _WORD.search(line))):
+        return False
+    pieces = [part for each in _Piece(line, 0).cut(_LINE_END) for part in each.cut(_COMMA)]
+    if len(pieces) == 1 and not (has_dice or pieces[0].last_cell()):
+        words = pieces[0].cut(_AFTER_WEIGHT)
+        if len(words) > 1 and all(all(each.row()) for each in words):
+            return None  # `miss 25 hit 75` is a table, and `level 1 wolves 3` a row.
+    if sum(all(piece.row()) for piece in pieces) > 1:
+        return line.endswith(",")
+    name, weight = _Piece(line, 0).cut(_LINE_END)[0].row() if pieces else ("", None)
+    ends_in_dice = _DICE.search(name.rpartition(" ")[2])
+    return True if name and weight and not ends_in_dice else None
+
+
 def _pieces(text: str, budget: dx.Budget) -> Iterator[_Piece]:
     """Cut a text into rows. Where it has lines, a comma may also be part of one row."""
     lines = _Piece(text, 0).cut(_LINE_END)
@@ -130,8 +163,11 @@ def _die(text: str, pieces: list[_Piece], engine: dx.Engine) -> dx.Expr:
         raise dx.DiceValueError(f"Put a comma between rows, {_EXAMPLE}")
     names: dict[str, str] = {}
     weights = []
-    for piece, (name, weight) in zip(pieces, _rows(pieces), strict=True):
-        if fault := _fault(text, piece, name, weight, names):
+    rows = _rows(pieces)
+    are_numbered = len(rows) > 1 and all(name[-1:].isdigit() for name, _ in rows)
+    for piece, (name, weight) in zip(pieces, rows, strict=True):
+        doubt = _split_number(piece, name, are_numbered=are_numbered)
+        if fault := _fault(text, piece, name, weight, names) or doubt:
             message = f"The row '{abridged(printable(piece.text), 40)}' {fault}"
             raise dx.DiceValueError(message, at=dx.Word(name).at(text, piece.offset))
         assert weight is not None
@@ -143,6 +179,20 @@ def _die(text: str, pieces: list[_Piece], engine: dx.Engine) -> dx.Expr:
     if faces[-1][0].casefold() in _SUMS and 2 * whole[-1] == sum(whole):
         notes.append(f"'{faces[-1][0]}' was read as a row. If it sums the others, leave it out.")
     return replace(dx.WordDice(dx.Number(1), faces), notes=tuple(notes))
+
+
+def _split_number(piece: _Piece, name: str, *, are_numbered: bool) -> str:
+    """Return the fault of a row whose name may have taken the first digits of its weight."""
+    if not name[-1:].isdigit():
+        return ""
+    if cell := piece.last_cell():
+        is_split = " " in cell and not re.fullmatch(WEIGHT, cell + "%" * ("%" in piece.text))
+        is_split &= not _SPACED_THOUSANDS.fullmatch(cell)
+        return f"has the weight '{cell}'. Write it as one number." if is_split else ""
+    number = _SPACED_THOUSANDS.search(piece.text[-_LONGEST_WEIGHT:])
+    if not number or are_numbered:
+        return ""
+    return f"may have the weight {number[0].replace(' ', '')}. Put a colon before the weight."
 
 
 def _fault(

@@ -10,7 +10,8 @@ from unicodedata import numeric
 import diceexpr as dx
 from diceexpr_plugins._rules.arithmetic import operation_units
 
-_DECIMAL = r"(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?|\.[0-9]+"
+_THOUSANDS = "[,'\u2019\xa0\u2009\u202f]"
+_DECIMAL = rf"(?:[0-9]{{1,3}}(?:{_THOUSANDS}[0-9]{{3}})+|[0-9]+)(?:\.[0-9]+)?|\.[0-9]+"
 _PERCENT = r"\s*(?:%|per ?cent)"
 # Only before a percent sign can `33 1/3` be told from a name that ends in 33.
 WEIGHT = (
@@ -37,7 +38,7 @@ class Weight(NamedTuple):
         """Return the weight in a match of `WEIGHT`."""
         glyph = found["part"] or found["alone"]
         whole, above, below = (
-            Fraction((found[group] or default).replace(",", ""))
+            Fraction(re.sub(_THOUSANDS, "", found[group] or default))
             for group, default in (("whole", "0"), ("above", "0"), ("below", "1"))
         )
         part = Fraction(numeric(glyph) if glyph else 0).limit_denominator(
