@@ -130,9 +130,9 @@ def test_any_roll_becomes_one_lookup(roll):
 @pytest.mark.parametrize(
     ("text", "options", "error", "message"),
     [
-        ("3d6", {"roll": "2d6"}, dx.NoSolution, "16 rows, but 2d6 has only 11"),
-        ("1d100", {}, dx.NoSolution, "100 rows, but the widest roll, 3d20, has only 58"),
-        ("1d6!", {}, dx.NoSolution, "cap it"),
+        ("(n = 3d6, m = 0)", {"roll": "2d6"}, dx.NoSolution, "16 rows, but 2d6 has only 11"),
+        (as_rows([1] * 100), {}, dx.NoSolution, "100 rows, but the widest roll, 3d20, has only 58"),
+        ("(n = 1d6!, m = 0)", {}, dx.NoSolution, "cap it"),
         ("a 1, b 2", {"roll": "2d"}, dx.DiceError, "In roll='2d'"),
         ("a 1, b 2", {"roll": '1d{"x", "y"}'}, dx.DiceValueError, "words"),
         ("a 1, b 2", {"max_rolls": 0}, dx.DiceValueError, "at least 1"),

@@ -16,9 +16,7 @@ _EXAMPLE = "as in: miss 25, partial 50, full 25"
 
 # Quotes and brackets hide what is in them, and so does a number with thousands commas.
 _HIDDEN = r"""["“][^"“”\n]*["”]|\([^()\n]*\)|\[[^\[\]\n]*\]|(?<=[0-9]),(?=[0-9]{3}(?![0-9a-z]))"""
-_LAST_CELL = (
-    r"""(?<![0-9%]);"?[0-9.][0-9. \xa0\u202f]*+%?"?;*+(?![^\r\n])"""  # A spreadsheet's `wolves;3`.
-)
+_LAST_CELL = r"""(?<![0-9%]);"?[0-9.]++%?"?;*+(?![^\r\n])"""  # A spreadsheet's `wolves;3`.
 _LINE_END = re.compile(rf"{_HIDDEN}|{_LAST_CELL}|(?P<cut>[;\r\n]|(?<!\S)#(?![0-9])[^\n]*)")
 _COMMA = re.compile(rf"{_HIDDEN}|(?P<cut>,)")
 _AFTER_WEIGHT = re.compile(
