@@ -126,8 +126,9 @@ def is_row(line: str) -> bool | None:
     if sum(all(piece.row()) for piece in pieces) > 1:
         return line.endswith(",")
     name, weight = _Piece(line, 0).cut(_LINE_END)[0].row() if pieces else ("", None)
-    ends_in_dice = _DICE.search(name.rpartition(" ")[2])
-    return True if name and weight and not ends_in_dice else None
+    if _DICE.search(name.rpartition(" ")[2]):
+        return False  # A titled roll, such as `Sword: 1d8 - 1`.
+    return True if name and weight else None
 
 
 def _pieces(text: str, budget: dx.Budget) -> Iterator[_Piece]:

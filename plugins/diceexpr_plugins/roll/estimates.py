@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from math import gcd
 from secrets import randbits
 from typing import Any
 
@@ -121,8 +122,9 @@ class _PartsFromTables(Compiler):
 
 def _drawing_from(table: dx.Distribution) -> Callable[[Run], Exact]:
     values = list(table.counts)
-    rows = Sampler(((row, row), count) for row, count in enumerate(table.counts.values()))
-    bits = table.total.bit_length() + max(map(bits_in, values))
+    divisor = gcd(*table.counts.values())
+    rows = Sampler(((row, row), n // divisor) for row, n in enumerate(table.counts.values()))
+    bits = rows.sides.bit_length() + max(map(bits_in, values))
     units = 2 * UNITS_PER_ROLL + (bits >> 6)
 
     def draw(run: Run) -> Exact:
