@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import groupby
+from math import isfinite
 from typing import NamedTuple
 
 from diceexpr._answers.answer import Answer, Nearest
@@ -26,7 +27,7 @@ class Target(NamedTuple):
 
 def read_target(given: object) -> Target:
     """Return the target in a number, or in text such as `65%`, `12.5` or `2/3`."""
-    if isinstance(given, int | float | Fraction) and abs(given) < float("inf"):
+    if isinstance(given, int | Fraction) or (isinstance(given, float) and isfinite(given)):
         return Target(exact(given), is_chance=False)
     text = re.sub(r"^(?=\.[0-9])", "0", str(given).strip().replace("−", "-"))
     if not (typed := re.fullmatch(rf"({NUMBER})\s*(%?)", text)):
@@ -55,7 +56,7 @@ def nearest(answers: Iterable[Answer], target: Target) -> Iterator[Answer]:
                 yield answer
                 continue
             are_tests &= _is_test(answer.result)
-            if best is None or abs(misses[-1]) < abs(best[1]):
+            if best is None or abs(Fraction(misses[-1])) < abs(Fraction(best[1])):
                 best = answer, misses[-1]
         if best and are_tests and target.value > 1:
             best[0]._found, best[0].error = None, DiceValueError(_LACKS_SIGN)
