@@ -31,7 +31,7 @@ def sample_moments(seen: Moments, values: Collection[Exact], samples: int) -> Mo
     assert seen.mean is not None
     assert seen.variance is not None
     span = max(values) - min(values) or 1
-    if samples < 2 or span > _WIDEST_SPAN:
+    if samples < 2 or not 1 / _WIDEST_SPAN < span < _WIDEST_SPAN:
         reason = "The mean of these rolls cannot be given a margin."
         return Moments(None, None, None, None, bounds_exact=False, why_missing=reason)
     variance = seen.variance * samples / (samples - 1)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from diceexpr._answers.answer import Answer
+from diceexpr._answers.answer import Answer, Compared, Odds
 from diceexpr._answers.questions import Question
 from diceexpr._numbers import Exact
 from diceexpr._results.moments import Moments
@@ -51,7 +51,7 @@ class Sweep:
         self.caption = ""
         self.notes: Sequence[str] = ()
         self.rows: list[Row] = []
-        self._is_aimed = False
+        self._is_aimed = self._is_estimate = False
         self.names = [name for name, values in question.sweeps.items() if len(values) > 1]
         """The parameters that change from row to row, or all of them if none does."""
         self.names = self.names or list(question.sweeps)
@@ -60,6 +60,8 @@ class Sweep:
         answer: Answer = view.answer
         if digest := view.digest():
             digest = self._aimed(answer, digest)
+            found = view.found.result[0] if isinstance(view.found, Compared) else view.found
+            self._is_estimate = isinstance(found, Odds) and bool(found.samples)
             self.heading = self.heading or view.sweep_heading()
             kept = digest if self._view else digest._replace(curve=None)
             self.rows.append(Row(answer.parameters, kept))
@@ -92,7 +94,8 @@ class Sweep:
     def name(self) -> str:
         """What a chart calls it. A table of several outputs has no name."""
         titles = [block for block in self.heading if isinstance(block, Title)]
-        return titles[0].title or titles[0].expression if titles else ""
+        name = titles[0].title or titles[0].expression if titles else ""
+        return f"estimate of {name or 'each roll'}" if self._is_estimate else name
 
     @property
     def across(self) -> str:
@@ -135,6 +138,7 @@ class Sweep:
     ) -> Sweep:
         sweep = Sweep(self.question)
         sweep.rows, sweep.heading, sweep.caption, sweep.notes = rows, heading, caption, notes
+        sweep._is_estimate = self._is_estimate
         return sweep
 
     def blocks(self, style: Style) -> Iterator[Block]:

@@ -145,7 +145,10 @@ def strategy_fields(strategy: Strategy | None) -> Fields:
 
 def charted(name: str, result: object) -> str:
     """Return the name of a curve. A chart has no caveats, so its name marks an estimate."""
-    return f"estimate of {name}" if isinstance(result, Odds) and result.samples else name
+    if not (isinstance(result, Odds) and result.samples):
+        return name
+    marked = f"estimate (chances ±{100 * result.margin(0.5):.2g} points)"
+    return f"{marked} of {name}" if name else marked
 
 
 def as_float(value: object) -> int | float | None:

@@ -5,7 +5,7 @@ from decimal import ROUND_UP, Decimal
 from diceexpr._results.sampling import chance_margin, widest_margin
 
 _PLAIN_PLACES = range(-9, 7)  # A margin outside these powers of ten takes an exponent.
-_MOST_DIGITS = 30
+_MOST_DIGITS = 20  # A longer number is cut short, as an exact one is.
 
 
 class SamplingError(float):
@@ -24,7 +24,8 @@ def roughly(value: Decimal, margin: float) -> str:
     place = Decimal(margin).adjusted()
     digits = min(value.adjusted() - place, _MOST_DIGITS)
     if place not in _PLAIN_PLACES or digits == _MOST_DIGITS:
-        return f"{value:.{max(digits, 0)}e}".replace("e+", "e") if value else "0"
+        digits = 4 if digits == _MOST_DIGITS else max(digits, 0)
+        return f"{value:.{digits}e}".replace("e+", "e") if value else "0"
     units = round(value.scaleb(-place))
     return f"{Decimal(f'{units}e{place}'):f}"
 
