@@ -14,6 +14,7 @@ Exact = int | Fraction
 _SAFE_DIGITS = 640
 _SAFE_BITS = 2100
 _QUICK_GCD_BITS = 50_000
+_LARGEST_JSON_INTEGER = 2**53  # Past this, a reader that holds numbers as floats rounds them.
 
 
 def simplest(value: Exact) -> Exact:
@@ -47,6 +48,12 @@ def exact_text(value: Exact) -> str:
     if value.denominator == 1:
         return integer_text(value.numerator)
     return f"{integer_text(value.numerator)}/{integer_text(value.denominator)}"
+
+
+def json_number(value: Exact) -> int | str:
+    """Return an int if every reader of JSON holds it exactly, or else the number's exact text."""
+    is_safe = value.denominator == 1 and abs(value.numerator) <= _LARGEST_JSON_INTEGER
+    return value.numerator if is_safe else exact_text(value)
 
 
 def decimal_places(value: Exact) -> int | None:

@@ -1,13 +1,12 @@
 """One throw of the dice."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import starmap
 from typing import Any
 
-from diceexpr._numbers import Exact, exact_text
+from diceexpr._numbers import Exact, exact_text, json_number
 from diceexpr._text import abridged
 
 
@@ -18,9 +17,13 @@ class Roll:
     total: Exact | Any
     """A number; for a program, perhaps a word, a tuple of words, or a mapping of fields."""
 
-    def as_dict(self) -> dict[str, object]:
-        """Return this roll as data, with `Fraction`s. For JSON, use `Report(roll).data()`."""
-        return {"total": _data(self.total)}
+    def as_dict(self, *, number: Callable[[Exact], object] | None = None) -> dict[str, object]:
+        """Return this roll as data that `json.dumps` takes.
+
+        A whole number is an int, and a fraction or a huge number is text, as in "7/2". To have
+        them all in another form, pass a function such as `Fraction` as `number`.
+        """
+        return {"total": _data(self.total, number or json_number)}
 
     def __str__(self) -> str:
         """Return one line for a chat message, always under 1,800 characters."""
@@ -45,12 +48,12 @@ def tally(words: Iterable[str]) -> str:
     return ", ".join(starmap(counted, Counter(words).most_common())) or "nothing"
 
 
-def _data(total: Any) -> object:
+def _data(total: Any, number: Callable[[Exact], object]) -> object:
     if isinstance(total, Mapping):
-        return {name: _data(value) for name, value in total.items()}
+        return {name: _data(value, number) for name, value in total.items()}
     if isinstance(total, tuple):
-        return list(total)
-    return total if isinstance(total, str) else Fraction(total)
+        return [_data(value, number) for value in total]
+    return total if isinstance(total, str) else number(total)
 
 
 def _text(total: Any) -> str:

@@ -8,7 +8,7 @@ from math import isfinite, ulp
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar, cast
 
 from diceexpr._answers.answer import Answer, Odds
-from diceexpr._numbers import Exact, exact_text
+from diceexpr._numbers import Exact, exact_text, json_number
 from diceexpr._results.outcomes import Outcomes
 from diceexpr._results.strategy import Strategy
 from diceexpr._text import abridged
@@ -23,7 +23,6 @@ Fields = dict[str, object]
 
 CORE_KEYS = ("input", "parameters", "expression", "notes", "error")
 VIEWS = ("exactly", "at-least", "at-most")
-_LARGEST_JSON_INTEGER = 2**53  # Past this, a reader that holds numbers as floats rounds them.
 _LONGEST_LABEL = 150  # With a roll's 1,800 characters, this still fits a chat message.
 _Result = TypeVar("_Result")
 
@@ -155,8 +154,8 @@ def as_float(value: object) -> int | float | None:
     """Return an exact number as a spreadsheet holds it, or None for a word or one too large."""
     if not isinstance(value, Exact):
         return None
-    if value.denominator == 1 and abs(value.numerator) <= _LARGEST_JSON_INTEGER:
-        return value.numerator
+    if value.denominator == 1 and isinstance(whole := json_number(value), int):
+        return whole
     try:
         return value.numerator / value.denominator
     except OverflowError:
@@ -200,8 +199,8 @@ def portable(value: object) -> object:
             return [portable(item) for item in value]
         case Fraction():
             return exact_text(value)
-        case int() if abs(value) > _LARGEST_JSON_INTEGER:
-            return exact_text(value)
+        case int() if not isinstance(value, bool):
+            return json_number(value)
         case float() if not isfinite(value):
             return None
     return value

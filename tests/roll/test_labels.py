@@ -41,7 +41,7 @@ import floors
     ],
 )
 def test_each_label_has_its_share_of_the_total(text, totals, unlabelled):
-    data = dx.roll(text).as_dict()
+    data = dx.roll(text).as_dict(number=Fraction)
     assert (data["label_totals"], data["unlabelled"]) == (totals, unlabelled)
 
 
@@ -81,7 +81,7 @@ def test_labels_change_no_total_and_their_totals_add_up_to_it(tree):
     roll = dx.roll(plain.rewrite(labelled), seed=1)
     assert roll.total == dx.roll(plain, seed=1).total
     assert pickle.loads(pickle.dumps(roll)) == roll
-    data = roll.as_dict()
+    data = roll.as_dict(number=Fraction)
     # A product of labelled numbers counts under the labels of both.
     if "label_totals" in data and not any(isinstance(node, dx.Product) for node in tree.walk()):
         assert sum(data["label_totals"].values()) + data["unlabelled"] == roll.total

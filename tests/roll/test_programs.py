@@ -110,7 +110,7 @@ def test_each_throw_belongs_to_one_step_of_nested_loops():
 
 def test_json_has_words_cards_and_records():
     data = dx.roll('let c = draw(1, d{"ace":4}) in (card = c, n = 1/2)').as_dict()
-    assert (data["total"], data["luck"]) == ({"card": "ace", "n": 0.5}, None)
+    assert (data["total"], data["luck"]) == ({"card": "ace", "n": "1/2"}, None)
     (throw,) = data["throws"]
     assert (throw["kind"], throw["sides"], throw["dice"][0]["value"]) == ("cards", None, "ace")
 

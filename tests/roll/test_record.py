@@ -1,5 +1,6 @@
 """What a roll says of its dice, in JSON and in the chat line."""
 
+import json
 import pickle
 import re
 from fractions import Fraction
@@ -76,7 +77,7 @@ def test_json_has_every_face_and_mark():
         ],
     }
     die = record["throws"][0]["dice"][0]
-    assert {type(record["total"]), type(die["value"]), type(die["faces"][0]["face"])} == {Fraction}
+    assert {type(record["total"]), type(die["value"]), type(die["faces"][0]["face"])} == {int}
 
 
 def test_given_keeps_the_rolls_that_it_discards():
@@ -210,3 +211,18 @@ def test_rolls_are_equal_only_if_their_dice_are():
     assert len({one, other, roll_showing("2d2", 1, 2)}) == 2
     with pytest.raises(AttributeError):
         one.total = 4
+
+
+@pytest.mark.parametrize(
+    ("text", "total"),
+    [
+        ("2d1[fire]+1", 3),
+        ("3d1[fire]/2", "3/2"),
+        (f"1d1+{2**53}", str(2**53 + 1)),
+        ("loop p = 2d1 times 1 next p = 3d1 in (n = size(p), half = 1/2)", {"n": 3, "half": "1/2"}),
+    ],
+)
+def test_a_roll_is_data_for_json(text, total):
+    data = dx.roll(text).as_dict()
+    assert json.loads(json.dumps(data)) == data
+    assert data["total"] == total

@@ -16,7 +16,7 @@ class RollsView(View[Roll | Rolls]):
         return self.found.result if isinstance(self.found, Rolls) else [self.found]
 
     def fields(self) -> Fields:
-        rolls = (roll.as_dict() for roll in self._rolls())
+        rolls = (roll.as_dict(number=exact_text) for roll in self._rolls())
         return {"expression": self.expression(), "rolls": rolls}
 
     def rows(self) -> Iterator[Fields]:

@@ -1,8 +1,7 @@
 """A roll as plain data: every die, every step of a loop, and the total of each label."""
 
-from collections.abc import Iterator, Sequence
-from fractions import Fraction
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 
 import diceexpr as dx
 from diceexpr_plugins.roll.luck import Luck
@@ -19,11 +18,15 @@ from diceexpr_plugins.roll.record import (
 from diceexpr_plugins.roll.shares import Shares, label_totals
 
 _Object = dict[str, object]
+_Writer = Callable[[Value], object]
 
 
-def described(events: Sequence[Event], shares: Shares, luck: Luck | None) -> _Object:
+def described(
+    events: Sequence[Event], shares: Shares, luck: Luck | None, written: _Writer
+) -> _Object:
     """Return the keys of a roll's JSON object, besides its total."""
-    describe = cache(_member_object)  # Dice that are alike share one object, to save memory.
+    # Dice that are alike share one object, to save memory.
+    describe = cache(partial(_member_object, written))
     throws = list(throws_in(events))
     data: _Object = {
         "luck": luck and {key: float(chance) for key, chance in luck._asdict().items()},
@@ -31,7 +34,7 @@ def described(events: Sequence[Event], shares: Shares, luck: Luck | None) -> _Ob
             {
                 "expression": throw.site.text,
                 "kind": throw.site.kind,
-                "sides": _sides(throw.site.made),
+                "sides": _sides(throw.site.made, written),
                 "labels": list(throw.site.labels),
                 "discarded": discarded,
                 "dice": list(map(describe, throw.members())),
@@ -40,43 +43,37 @@ def described(events: Sequence[Event], shares: Shares, luck: Luck | None) -> _Ob
         ],
     }
     if totals := label_totals(shares):
-        data["label_totals"] = {label: Fraction(total) for label, total in totals.items()}
-        data["unlabelled"] = Fraction(shares.get((), 0))
+        data["label_totals"] = {label: written(total) for label, total in totals.items()}
+        data["unlabelled"] = written(shares.get((), 0))
     if loops := list(_loops_in(events)):
         places = {id(throw): place for place, (throw, _) in enumerate(throws)}
-        data["loops"] = [_loop_object(loop, places) for loop in loops]
+        data["loops"] = [_loop_object(loop, places, written) for loop in loops]
     if picks := list(_picks_in(events)):
         data["picks"] = [
-            {"choice": it.node.wording.source, "number": it.node.number, "pick": _exact(it.pick)}
+            {"choice": it.node.wording.source, "number": it.node.number, "pick": written(it.pick)}
             for it in picks
         ]
     return data
 
 
-def _sides(node: dx.Expr) -> Fraction | None:
+def _sides(node: dx.Expr, written: _Writer) -> object:
     match node:
         case dx.Dice(die=dx.Die(((1, sides),), weights=())):
-            return Fraction(sides)
+            return written(sides)
     return None
 
 
-def _exact(value: Value) -> object:
-    if isinstance(value, tuple):
-        return list(map(_exact, value))
-    return value if isinstance(value, str) else Fraction(value)
-
-
-def _member_object(member: Member) -> _Object:
+def _member_object(written: _Writer, member: Member) -> _Object:
     faces = [
         {
-            "face": _exact(face.shown),
+            "face": written(face.shown),
             "rerolled": face.rerolled,
             "exploded": face.exploded,
             "skipped": face.skipped,
         }
         for face in member.faces
     ]
-    return {"value": _exact(member.value), "dropped": member.dropped, "faces": faces}
+    return {"value": written(member.value), "dropped": member.dropped, "faces": faces}
 
 
 def _loops_in(events: Sequence[Event]) -> Iterator[Looped]:
@@ -110,9 +107,9 @@ def _own_throws(events: Sequence[Event]) -> Iterator[Throw]:
             yield from _own_throws(event.events)
 
 
-def _loop_object(loop: Looped, places: dict[int, int]) -> _Object:
+def _loop_object(loop: Looped, places: dict[int, int], written: _Writer) -> _Object:
     def state(values: Sequence[Value]) -> _Object:
-        return dict(zip(loop.names, map(_exact, values), strict=True))
+        return dict(zip(loop.names, map(written, values), strict=True))
 
     steps = [
         {"throws": [places[id(throw)] for throw in _own_throws(events)], "state": state(values)}

@@ -1,15 +1,16 @@
 """Making one roll. Its luck and its displays are worked out only if they are asked for."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
 import diceexpr as dx
+from diceexpr.helpers import Exact
 from diceexpr_plugins.roll.chance import seeded, system
 from diceexpr_plugins.roll.luck import CumulativeTable, Luck, cheap_odds
 from diceexpr_plugins.roll.plan import plan_for
-from diceexpr_plugins.roll.record import Event
+from diceexpr_plugins.roll.record import Event, Value
 from diceexpr_plugins.roll.run import Run
 from diceexpr_plugins.roll.shares import Labelled, Shares, bare
 
@@ -33,13 +34,15 @@ class _RecordedRoll(dx.Roll):
         is_number = not isinstance(self.total, str | tuple | Mapping)
         return self._odds.luck(self.total) if is_number and self._odds else None
 
-    def as_dict(self) -> dict[str, object]:
+    def as_dict(self, *, number: Callable[[Exact], object] | None = None) -> dict[str, object]:
         from diceexpr_plugins.roll.data import described
 
-        filled = (
-            {} if self._filled is None else {"filled": dx.Roll(self._filled).as_dict()["total"]}
-        )
-        return super().as_dict() | filled | described(self._events, self._shares or {}, self._luck)
+        def written(value: Value) -> object:
+            return dx.Roll(value).as_dict(number=number)["total"]
+
+        filled = {} if self._filled is None else {"filled": written(self._filled)}
+        details = described(self._events, self._shares or {}, self._luck, written)
+        return {"total": written(self.total), **filled, **details}
 
     def __str__(self) -> str:
         from diceexpr_plugins.roll.line import chat_line
