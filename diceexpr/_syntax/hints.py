@@ -62,7 +62,9 @@ _HINTS = (
     ),
     _Hint("", '["“”]', "A word ends with a double quote, on the same line.", wanted="WORD"),
     _Hint(
-        r"d\{[^{}]*: *", "", "A weight is a whole number, or in brackets, as in d{{0:4, 1:(n)}}."
+        r"d\{[^{}]*: *[0-9]* *",
+        "",
+        "A weight is a whole number, or in brackets, as in d{{0:4, 1:(n)}}.",
     ),
     _Hint(
         r"d\{[^{}]*",

@@ -52,8 +52,10 @@ def _words_never_given(tree: n.Expr) -> Iterator[str]:
 
 def _tested(tree: n.Expr) -> Iterator[n.Word]:
     for node in tree.walk():
-        if isinstance(node, n.Compare | n.Count) and isinstance(node.children[1], n.Word):
-            yield node.children[1]
+        match node:
+            case n.Compare() | n.Count() | n.Only() | n.Call("only", (_, _)):
+                if isinstance(word := node.children[1], n.Word):
+                    yield word
 
 
 def _called(tree: n.Expr) -> Iterator[Definition]:

@@ -25,6 +25,8 @@ def said(text):
         ("def best() = 4d6k3; def f() = best(); f()", "In best: k3 is read as kh3"),
         ("loop t = 0 until r == 6 next r = 1d6, t = t+1 in t", "r lasts for one step"),
         ("loop t = 0 until r+q+u+v == 4 next v = d2, u = d2, q = d2, r = d2 in t", "r lasts for"),
+        ('size(only(2d{"hit", "miss"}, "hits"))', 'Did you mean "hit"?'),
+        ("let n = 3 in d{0:9-n, 1}", "A weight is a whole number, or in brackets"),
         ("let n = 3 in d{1..n}", "in brackets, as in d{1..(n)}"),
         ("use dnd5e; atack(7, 15, 2d6, 4)", "Did you mean 'attack'?"),
         ("def smite() = 2d8; smit()+1", "Did you mean 'smite'?"),
