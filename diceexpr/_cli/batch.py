@@ -12,10 +12,11 @@ from diceexpr._answers.answer import Answer
 from diceexpr._answers.questions import Input, Question
 from diceexpr._answers.request import Request, Solver, unused_note
 from diceexpr._cli import messages
-from diceexpr._cli.files import used_file
+from diceexpr._cli.files import program_in, used_file
 from diceexpr._cli.inputs import given_inputs, is_interactive
 from diceexpr._cli.settings import Settings, engine_of, find
 from diceexpr._cli.terminal import Terminal, write_utf8
+from diceexpr._engine.reading import AUTO
 from diceexpr._errors import DiceValueError
 from diceexpr._numbers import Exact
 from diceexpr._syntax.sweeps import read_sweep
@@ -64,6 +65,7 @@ class Batch:
         self.engine = engine_of(ctx)._with_limits(**dict(limits))
         self.engine._watcher = self._terminal.progress
         self._expressions, self._file, self._transformer = expressions, file, transformer
+        self._dialect = dialect
         self._is_interactive = False
         self._given = Input("")  # The one in hand.
         self._status = 0
@@ -98,6 +100,10 @@ class Batch:
             self._terminal.tell("note: Each argument is one expression. Quote any that has spaces.")
         if any(text.lower().endswith(".dice") for text in self._expressions):
             self._terminal.tell("note: A program is answered by 'diceexpr run FILE'.")
+        if self._file and self._is_one_text(self._file):
+            yield from map(Input, self._expressions)
+            yield program_in(self._file, self.engine.limits.document)
+            return
         given = None
         inputs = given_inputs(self._expressions, self._file, self.engine.limits.length)
         if self._transformer and not self._is_interactive:
@@ -110,6 +116,13 @@ class Batch:
                 self._terminal.rest()
         if given is None and not self._is_interactive:
             self._terminal.tell("note: The input holds no expression.")
+
+    def _is_one_text(self, file: BinaryIO) -> bool:
+        """Say whether a file is for a dialect of whole texts: by choice, or by bearing its name."""
+        suffix = str(getattr(file, "name", "")).rpartition(".")[2].lower()
+        name = suffix if self._dialect == AUTO else self._dialect
+        entry = self.engine._registry.entries("dialect").get(name)
+        return bool(entry and entry.item.whole_text)
 
     def questions(self, programs: Iterable[Input] = ()) -> Iterator[list[Question]]:
         """Yield what each of some programs asks, or without any each line of the input."""

@@ -1,5 +1,6 @@
 """From text to trees, by way of programs, dialects and transformers' own readers."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
@@ -48,7 +49,11 @@ class ProgramReader(NamedTuple):
         def is_native() -> bool:
             trial = self._replace(dialect=NATIVE).program(program.definitions, None, file)
             trial.load = program.load
-            return not any(output.error for output in trial.statements(text, file))
+            given = [*program.parameters, *program.sweeps]
+            return not any(
+                output.error or _starts_with_stray_name(output, given)
+                for output in trial.statements(text, file)
+            )
 
         dialects = self.registry.entries("dialect")
         entry = dialects.get(self.dialect)
@@ -79,6 +84,13 @@ class ProgramReader(NamedTuple):
         found = self.registry.find("dialect", self.dialect)
         engine = self.engine_for(NATIVE, context, True)
         return _tree_from(found, found.item.function, text, engine)
+
+
+def _starts_with_stray_name(output: Output, given: list[str]) -> bool:
+    """Another language's keyword can pass for a name of ours: `output [x]` has a label."""
+    names = output.expression.parameters if output.expression else frozenset()
+    word = re.match(r"\w+", output.source)
+    return bool(word and word[0] in names.difference(given, output._sweeps))
 
 
 def only_expression(program: Program, text: str) -> Expr:

@@ -48,6 +48,11 @@ class Expr(Node["Expr"]):
         return own.union(*(call._definition.unbound for call in self.walk() if call._definition))
 
     @property
+    def caption(self) -> str:
+        """What a display calls this expression: its canonical form, unless it has an alias."""
+        return str(self)
+
+    @property
     def words(self) -> tuple[str, ...]:
         """The words in the expression, in the order in which they are first written."""
         texts: dict[str, int] = {}  # A pack's words and a program's have no order between them.

@@ -1,8 +1,9 @@
 """The nodes that make pools of dice, and those that ask something of one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
+from diceexpr._text import abridged, printable
 from diceexpr._tree.expr import Expr, Number, constant
 from diceexpr._tree.faces import Die
 from diceexpr._tree.modifiers import Clamp, Modifier, Select, check_modifiers, spelling, united
@@ -29,12 +30,18 @@ class Dice(Expr):
     count: Expr
     die: Die
     modifiers: tuple[Modifier, ...] = ()
+    alias: str = field(default="", compare=False, kw_only=True)
+    """What the user wrote, if this die only holds the odds of that. Not part of equality."""
     _slots: ClassVar[Slots] = {"count": NUMBER}
 
     def __post_init__(self) -> None:
         require_count(self, self.count)
         self._set("modifiers", united(self.modifiers))
         check_modifiers(self.die, self.modifiers)
+
+    @property
+    def caption(self) -> str:
+        return abridged(printable(self.alias), 200) or str(self)
 
     def _pieces(self) -> Pieces:
         return [*counted(self.count), self.die._spelling(), spelling(self.modifiers, self.die)]

@@ -8,7 +8,7 @@ import diceexpr as dx
 # `output` where a statement can start and with a value after it, which prose seldom has.
 _OUTPUT = re.compile(
     r"""(?:^|[{}\])"”\\\dA-Z_\ufeff]) [^\S\n]* output \s*
-        (?:d\s*)? (?:[-+!\#\d\[({\\] | [A-Z_]+(?![a-ce-z]))""",
+        (?:d\s*)? (?:[-+](?!\s) | [!\#\d\[({\\] | [A-Z_]+(?![a-ce-z]))""",
     re.MULTILINE | re.VERBOSE,
 )
 

@@ -21,7 +21,7 @@ class NoOutcomesError(dx.DiceValueError):
     pass
 
 
-def as_tree(machine: Machine, value: Value) -> dx.Expr:
+def as_tree(machine: Machine, value: Value, source: str) -> dx.Expr:
     """Return a plain sum if the value is one, and otherwise a die with its odds."""
     if isinstance(value, int):
         value = machine.dice(dice.constant, value)
@@ -40,7 +40,7 @@ def as_tree(machine: Machine, value: Value) -> dx.Expr:
     rows = dice.rows(dice.total(machine, value))
     machine.budget.spend(2 * len(rows))
     runs, weights = zip(*[((face, face), ways) for face, ways in rows], strict=True)
-    return dx.Dice(dx.Number(1), dx.Die(runs, weights=weights), notes=notes)
+    return dx.Dice(dx.Number(1), dx.Die(runs, weights=weights), alias=source, notes=notes)
 
 
 def _plain_sum(terms: Mapping[int, int]) -> dx.Expr:

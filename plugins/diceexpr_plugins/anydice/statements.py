@@ -213,7 +213,10 @@ class Statements:
 
     def _output(self, node: Node, value: Node, name: lark.Token | None = None) -> Statement:
         expression, machine = self._expressions.compile(value), self._machine
-        source = " ".join(self._text[node.meta.start_pos : node.meta.end_pos].split())
+        start, end = node.meta.start_pos, node.meta.end_pos
+        source = " ".join(self._text[start:end].split())
+        written = self._text[start + len("output") : name.start_pos if name else end]
+        written = " ".join(written.split()).removesuffix("named").rstrip()
         title_in = output.titler(name, self._expressions.unset) if name else None
 
         def show(scope: Scope) -> None:
@@ -223,7 +226,7 @@ class Statements:
             tree = refusal = None
             try:
                 with self.running(value):
-                    tree = output.as_tree(machine, expression(scope))
+                    tree = output.as_tree(machine, expression(scope), written)
             except (dx.LimitError, output.NoOutcomesError) as error:  # The others may do well.
                 refusal = error
             self._outputs.append(

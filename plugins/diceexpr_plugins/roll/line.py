@@ -68,6 +68,8 @@ def _luck_text(luck: Luck) -> str:
 
 def _workings(expr: dx.Expr, events: Sequence[Event], width: int) -> str:
     """Write the expression with its dice, showing fewer and fewer of each until it fits."""
+    if isinstance(expr, dx.Dice) and expr.alias:
+        return abridged(expr.caption, width)
     by_node: defaultdict[int, list[Shown]] = defaultdict(list)
     for event in events:
         if not isinstance(event, Discarded | Picked):

@@ -100,7 +100,7 @@ def _heading(event: Shown) -> str:
         return abridged(event.node.call, _HEADING_WIDTH) if isinstance(event, Called) else "loop"
     match made := event.site.made:
         case dx.Dice():
-            return abridged(str(replace(made, count=dx.Number(event.count))), _HEADING_WIDTH)
+            return abridged(replace(made, count=dx.Number(event.count)).caption, _HEADING_WIDTH)
         case dx.WordDice():
             return f"{event.count}d{{...}}"
         case dx.Pool() | dx.Group() | dx.Repeat():

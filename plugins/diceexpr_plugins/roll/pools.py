@@ -24,7 +24,7 @@ _UNITS_TO_FIX = 100
 
 
 def site_at(node: dx.Expr, labels: tuple[str, ...], made: dx.Expr, budget: dx.Budget) -> Site:
-    text = str(made)
+    text = made.caption
     budget.spend(len(text))
     return Site(node, made, text, labels)
 
