@@ -107,16 +107,19 @@ class View(Generic[_Result]):
     def expression(self) -> str | None:
         return None if self.answer.expression is None else str(self.answer.expression)
 
+    def caption(self) -> str:
+        return self.answer.expression.caption if self.answer.expression else ""
+
     def label(self) -> str:
         """Return what tells it from the other answers of its input: its title and its setting."""
         parts = filter(None, [self.answer.title, self.answer._setting()])
         return abridged(", ".join(parts), _LONGEST_LABEL)
 
     def title(self) -> Title:
-        return Title(self.expression() or "", self.label() or None)
+        return Title(self.caption(), self.label() or None)
 
     def name(self) -> str:
-        return charted(self.answer.title or self.expression() or "", self.found)
+        return charted(self.answer.title or self.caption(), self.found)
 
 
 def optional_text(value: Exact | None) -> str | None:

@@ -30,7 +30,7 @@ class SidesView(View[Compared]):
         values = {} if self.answer._question.sweeps else self.answer.parameters
         trees = (side.expression for side in self.found.sides)
         return [
-            printable(str(tree.bind(**values) if values else tree)) if tree else ""
+            printable((tree.bind(**values) if values else tree).caption) if tree else ""
             for tree in trees
         ]
 
