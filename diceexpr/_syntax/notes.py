@@ -15,17 +15,19 @@ _ROUNDING = ("floor", "ceil", "round")
 
 def note_meanings(source: Source, root: n.Expr) -> None:
     """Note what only the whole tree shows."""
-    if _divides_inexactly(root):
+    text = source.text.lower()  # Most texts need no walk.
+    if re.search("[/÷]", text) and _divides_inexactly(root):
         note = "/ gives an exact fraction. Most games round down, which is //."
         if re.search("/ ?(?:1[1-9][-−–]20|x[2-6])", source.text):
             note += f" For a critical range or multiplier, use {dialect('rulebook')}."
         source.note(note)
-    if name := next(_repeated_names(root), None):
+    if "repeat" in text and (name := next(_repeated_names(root), None)):
         source.note(
             f"{name} is one roll, so repeat gives the same result each time. To roll afresh, "
             f"define it and call it: def {name}() = ...; repeat(2, {name}())"
         )
-    for loop in (node for node in root.walk() if isinstance(node, n.Loop)):
+    nodes = root.walk() if "loop" in text else ()
+    for loop in (node for node in nodes if isinstance(node, n.Loop)):
         for note in islice(_loop_slips(loop, root), 1):
             source.note(note)
 

@@ -1,14 +1,13 @@
 """Where `auto` has two readings it asks, and whatever a refusal offers has an answer."""
 
 import random
-import re
 
 import pytest
 
 import diceexpr as dx
 from dialects import fuzz_readers
 from diceexpr_plugins.dialects import readings
-from diceexpr_plugins.dialects.plain import is_plain
+from diceexpr_plugins.dialects.doubts import is_in_doubt, own_tree
 
 ASKED = {
     "Stealth: +4": ["1d20+4", "4"],
@@ -148,12 +147,19 @@ def test_every_rewrite_has_an_answer_or_lacks_only_a_value(dialect):
     assert offered >= 10
 
 
-def test_a_plain_roll_has_no_other_reading():
-    rng, engine, plain = random.Random(2), dx.Engine(), 0
-    pieces = [*"1266d6", "d66", "d8", "8", "+", "-", "*", " + ", " * ", " - ", "kh", "!", "10"]
-    for _ in range(3000):
-        text = rng.choice(["d6", "2d8", "4d"]) + "".join(rng.choices(pieces, k=rng.randint(0, 5)))
-        if is_plain(text) and not re.search("d0|d1!", text):
-            plain += 1
-            assert readings.read(text, engine, is_printed=False) == engine.parse(text), text
-    assert plain > 300
+def test_the_quick_route_agrees_with_the_whole_reading():
+    rng, engine, quick = random.Random(2), dx.Engine(), 0
+    terms = [*"1269", "12", "d6", "2d8", "d66", "1d20cs>19", "d6!>5", "d4!!>=9", "abs(3)", "(2-7)"]
+    operators = [*"+-*/x×–", " + ", " - ", " * ", " x ", " or ", " and ", " plus ", " > "]
+    for _ in range(800):
+        text = rng.choice(["", "", "", "- ", "+", "if 1 then 2 else "]) + rng.choice(terms)
+        text += "".join(rng.choice(operators) + rng.choice(terms) for _ in range(rng.randrange(3)))
+        try:
+            tree = engine.parse(text)
+        except dx.DiceError:
+            continue
+        assert own_tree(text, engine) == tree, text
+        if not is_in_doubt(text, tree, engine):
+            quick += 1
+            assert readings.read(text, engine, tree) == tree, text
+    assert quick > 80

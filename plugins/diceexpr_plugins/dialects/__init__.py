@@ -1,7 +1,7 @@
 """Readers of rulebooks, chats and other tools' notations."""
 
 import diceexpr as dx
-from diceexpr_plugins.dialects.plain import is_plain
+from diceexpr_plugins.dialects.doubts import is_in_doubt, own_tree
 
 
 def native(text: str, engine: dx.Engine) -> dx.Expr:
@@ -11,18 +11,18 @@ def native(text: str, engine: dx.Engine) -> dx.Expr:
 
 def auto(text: str, engine: dx.Engine) -> dx.Expr:
     """Our own notation, and what books and chats print. Where they differ, it asks."""
-    if is_plain(text):
-        return engine.parse(text)
+    if (tree := own_tree(text, engine)) and not is_in_doubt(text, tree, engine):
+        return tree
     from diceexpr_plugins.dialects.readings import read
 
-    return read(text, engine, is_printed=False)
+    return read(text, engine, tree)
 
 
 def rulebook(text: str, engine: dx.Engine) -> dx.Expr:
     """What books and chats print: stat blocks, words after dice, chat commands."""
     from diceexpr_plugins.dialects.readings import read
 
-    return read(text, engine, is_printed=True)
+    return read(text, engine, None, is_printed=True)
 
 
 def roll20(text: str, engine: dx.Engine) -> dx.Expr:

@@ -4,21 +4,23 @@ Readings come from two places. A fork is a spelling with several senses, and res
 each. A line with no fork left is read by every notation that could have written it.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from difflib import get_close_matches
 from typing import NamedTuple
 
 import diceexpr as dx
 from diceexpr.helpers import option_text, why_not_a_label
 from diceexpr_plugins._rules.nodes import unlabelled
 from diceexpr_plugins.dialects import phrases
+from diceexpr_plugins.dialects.doubts import own_tree, stray_names
 from diceexpr_plugins.dialects.edits import Edits
 from diceexpr_plugins.dialects.forks import FORKS, Fork, Sense, Whose
-from diceexpr_plugins.dialects.pasted import Pasted, shown
-from diceexpr_plugins.dialects.plain import is_plain
+from diceexpr_plugins.dialects.pasted import HELD, Pasted, shown
 
+_TERM = r"(?:[0-9]*+d[0-9]++(?:k[hl][0-9]++)?|[0-9]++|@[\w.]++)"
+_SAME_IN_EVERY_TOOL = rf"(?:\s*+(?:[-+*{HELD}]|{_TERM}(?!\w)|(?<=\s)[^\W\d]{{2,}}+\b))*+\s*+"
 _MOST_OFFERED = 8
 _WORK_TO_COMPARE = 50_000
 
@@ -34,10 +36,13 @@ class _Reading(NamedTuple):
     """Where the doubt is."""
 
 
-def read(text: str, engine: dx.Engine, *, is_printed: bool) -> dx.Expr:
-    """Return a line's one meaning. If it `is_printed`, what a book would mean is not in doubt."""
+def read(text: str, engine: dx.Engine, own: dx.Expr | None, *, is_printed: bool = False) -> dx.Expr:
+    """Return a line's one meaning, given its tree if it is in our `own` notation.
+
+    If it `is_printed`, what a book would mean by it is not in doubt.
+    """
     pasted = Pasted(text, engine)
-    readings = _distinct(_readings(pasted, FORKS, is_printed), engine)
+    readings = _distinct(_readings(pasted, own, FORKS, is_printed), engine)
     first = readings[0]
     if first.tree and not first.is_guess and not readings[1:]:
         return first.tree
@@ -54,7 +59,9 @@ def _offers(readings: Sequence[_Reading]) -> str:
     )
 
 
-def _readings(pasted: Pasted, forks: Sequence[Fork], is_printed: bool) -> list[_Reading]:
+def _readings(
+    pasted: Pasted, own: dx.Expr | None, forks: Sequence[Fork], is_printed: bool
+) -> list[_Reading]:
     """Return at least one reading, or raise the likeliest one's refusal."""
     for nth, fork in enumerate(forks):
         if senses := fork.senses(pasted):
@@ -62,7 +69,7 @@ def _readings(pasted: Pasted, forks: Sequence[Fork], is_printed: bool) -> list[_
             return _forked(pasted, printed or senses, forks[nth + 1 :], is_printed)
     if is_printed:
         return [_Reading(pasted.typed.strip(), phrases.read(pasted))]
-    return _in_each_notation(pasted)
+    return _in_each_notation(pasted, None if pasted.is_quoted else own)
 
 
 def _forked(
@@ -72,7 +79,8 @@ def _forked(
     for meaning, whose, changes in senses:
         edits, offset = Edits(pasted, changes), max(min(changes)[0], pasted.start)
         try:
-            inner = _readings(Pasted(edits.text, pasted.engine), forks, is_printed)
+            own = None if is_printed else own_tree(edits.text, pasted.engine)
+            inner = _readings(Pasted(edits.text, pasted.engine), own, forks, is_printed)
         except dx.LimitError as error:
             raise edits.moved(error) from None
         except dx.DiceError as error:
@@ -95,11 +103,11 @@ def _forked(
     return [each._replace(is_guess=True) for each in readings] if is_in_doubt else readings
 
 
-def _in_each_notation(pasted: Pasted) -> list[_Reading]:
+def _in_each_notation(pasted: Pasted, own: dx.Expr | None) -> list[_Reading]:
     """Return our own reading, and after a chat command those of the tools that have it."""
     command = pasted.text[: pasted.start].strip()
     try:
-        tree = _own(pasted)
+        tree = _likelier(own, pasted) if own else phrases.read(pasted)
     except dx.DiceSyntaxError as error:
         tools = list(_in_tools(pasted, command))
         if command and tools:
@@ -108,35 +116,20 @@ def _in_each_notation(pasted: Pasted) -> list[_Reading]:
         error.message += _offers(tools)
         error.rewrites = (*(tool.text for tool in tools), *error.rewrites)
         raise
-    if not command or is_plain(pasted.text[pasted.start : pasted.end]):
+    if not command or re.fullmatch(_SAME_IN_EVERY_TOOL, pasted.masked):
         return [_Reading(pasted.typed.strip(), tree)]
     tools = list(_in_tools(pasted, command))
     return [_Reading(str(tree), tree, offset=pasted.start), *tools]
 
 
-def _own(pasted: Pasted) -> dx.Expr:
+def _likelier(own: dx.Expr, pasted: Pasted) -> dx.Expr:
     """Return the line as our own notation, unless it makes more sense as a phrase."""
-    if pasted.is_quoted:
-        return phrases.read(pasted)
-    try:
-        tree = pasted.engine.parse(pasted.typed)
-    except dx.DiceSyntaxError:
-        return phrases.read(pasted)
-    if strays := _stray_names(tree, pasted.engine):
+    if strays := stray_names(own, pasted.engine):
         with suppress(dx.DiceSyntaxError, dx.AmbiguousError):
             phrase = phrases.read(pasted)
-            if _stray_names(phrase, pasted.engine) < strays:
+            if stray_names(phrase, pasted.engine) < strays:
                 return phrase
-    return tree
-
-
-def _stray_names(tree: dx.Expr, engine: dx.Engine) -> set[str]:
-    """Return the names that mean nothing, as in `4d6-L` and `claws (d6)`. A misspelling is none."""
-    strays = set(tree.parameters - engine.names)
-    if calls := {node.name for node in tree.walk() if isinstance(node, dx.Call)}:
-        known = {*engine.provided("function"), *engine.names}
-        strays |= {name for name in calls - known if not get_close_matches(name, known, cutoff=0.8)}
-    return strays
+    return own
 
 
 def _in_tools(pasted: Pasted, command: str) -> Iterator[_Reading]:
