@@ -105,7 +105,7 @@ class DiceSyntaxError(DiceError):
 
 
 class AmbiguousError(DiceError):
-    """The spelling means different things in different tools. The message offers rewrites."""
+    """The text has more than one reading. The message offers rewrites."""
 
     kind = "ambiguous"
 

@@ -22,7 +22,7 @@ def rows(heading, column):
 
 @pytest.mark.parametrize("dialect", TOOLS)
 def test_spellings_are_read_as_listed(dialect):
-    shared = rows("Chat commands and sheet values", "You paste")
+    shared = rows("Around a roll", "You paste")
     for texts, (native,) in [*shared, *rows(dialect, "You paste")]:
         assert {str(dx.parse(text, dialect=dialect)) for text in texts} == {native}
 
@@ -33,3 +33,10 @@ def test_refusals_are_refused(dialect):
         for text in texts:
             with pytest.raises((dx.DiceSyntaxError, dx.DiceValueError, dx.AmbiguousError)):
                 dx.parse(text, dialect=dialect)
+
+
+def test_auto_offers_what_is_listed():
+    for (text,), offered in rows("auto", "It asks about"):
+        with pytest.raises(dx.AmbiguousError) as caught:
+            dx.parse(text, dialect="auto")
+        assert list(caught.value.rewrites) == offered

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import diceexpr as dx
 from diceexpr_plugins.dialects.edits import Change
 from diceexpr_plugins.dialects.idioms import ADVANTAGE, REACH, Found
-from diceexpr_plugins.dialects.pasted import DICE, Pasted
+from diceexpr_plugins.dialects.pasted import DICE, HELD, Pasted
 
 
 class Whose(Enum):
@@ -55,7 +55,8 @@ _END = r"[\s.]*+$"
 _TERM = rf"(?:{DICE}(?:[kd][hl][0-9]*+|!)?|[0-9]++|\([0-9]++\.\.[0-9]++\))"
 _SUM = rf"{_TERM}(?: ?[-−–+*×] ?{_TERM})*+"
 _BONUS = rf"(?P<bonus>{_SIGN} ?[0-9]++)"
-_ATTACKS = rf"{_SUM}(?:/{_SUM})*+"
+_OPERAND = rf"(?:(?=[0-9]|{DICE})[\w!%{HELD}]++|\({_SUM}\){HELD}*+)"
+_ROLL = rf"{_OPERAND}(?: ?(?:[-−–+*×]|//?) ?{_OPERAND})*+"
 _JOINT = rf"(?: (?:or|and|vs\.?|versus) |, (?={DICE}))"
 _WORK_FOR_RANGE = 200_000
 
@@ -216,10 +217,10 @@ def _range(pasted: Pasted, found: Found) -> Iterator[Sense]:
         yield Sense("a subtraction", OURS, [(*found.span(), difference)])
 
 
-@_fork(rf"^\s*+(?P<rolls>{_ATTACKS}(?:{_JOINT}{_ATTACKS}){{1,7}}+){_END}")
+@_fork(rf"(?:^\s*+|(?<!\w)\()(?P<rolls>{_ROLL}(?:{_JOINT}{_ROLL}){{1,7}}+)(?={_END}|\))")
 def _choice(_: Pasted, found: Found) -> Iterator[Sense]:
     """`2d6 or 1d12`, `2d6 and 1d4`, `2d6 vs 1d12`"""
-    joints = list(re.finditer(_JOINT, found.string, re.I))
+    joints = list(re.compile(_JOINT, re.I).finditer(found.string, *found.span("rolls")))
     starts = [found.start("rolls"), *(joint.end() for joint in joints)]
     ends = [*(joint.start() for joint in joints), found.end("rolls")]
     words = {joint[0].strip().lower()[0] for joint in joints}
@@ -232,8 +233,8 @@ def _choice(_: Pasted, found: Found) -> Iterator[Sense]:
         return
     if words <= {"a", ","}:
         yield Sense("their sum", GUESS, [(*joint.span(), " + ") for joint in joints])
-    for span in zip(starts, ends, strict=True):
-        yield Sense("one alone", GUESS, _only(found, span))
+    for start, end in zip(starts, ends, strict=True):
+        yield Sense("one alone", GUESS, [(starts[0], start, ""), (end, ends[-1], "")])
     if "," not in words:
         yield Sense("a test that gives 1 or 0", OURS, [(end, end, " != 0") for end in ends])
 
@@ -290,7 +291,7 @@ def _multiplier(_: Pasted, found: Found) -> Iterator[Sense]:
     last = outside[signs[-1].end() :]
     is_tight = " " not in found["times"]
     is_typed = "*" in found["times"] and (
-        is_tight or not re.search(r"[^\W\d]{2}", last + found["unit"])
+        is_tight or not re.search(r" [^\W\d]{2}", last + found["unit"])
     )
     if is_typed or (is_tight and " " in signs[-1][0]):
         return  # A star or the spacing shows that it was written as arithmetic.
