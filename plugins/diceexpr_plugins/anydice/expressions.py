@@ -122,9 +122,9 @@ class Expressions:
                 if type(value := part(scope)) is int:
                     items.append(value)
                     continue
-                items += value if type(value) is tuple else self._spliced(value)
+                items += (more := value if type(value) is tuple else self._spliced(value))
                 if len(items) > ITEMS_PER_UNIT:
-                    machine.pay_items(len(items))
+                    machine.pay_items(len(more), of=len(items))
             return tuple(items)
 
         return sequence

@@ -73,9 +73,9 @@ class Machine:
         message = f"A number has more than {digits:,} digits, the 'literal_digits' limit."
         return dx.LimitError(message, limit="literal_digits")
 
-    def pay_items(self, length: int, *, per_unit: int = 4) -> None:
-        """Pay for a new sequence."""
-        if length > self.budget.limits.outcomes:
+    def pay_items(self, length: int, *, per_unit: int = 4, of: int = 0) -> None:
+        """Pay for a new sequence, or for a part `of` a longer one."""
+        if max(length, of) > self.budget.limits.outcomes:
             most = self.budget.limits.outcomes
             message = f"A sequence needs more than {most:,} items, the 'outcomes' limit."
             raise dx.LimitError(message, limit="outcomes")

@@ -112,7 +112,7 @@ def _pick(machine: Machine, positions: Value, source: Value) -> Value:
     if isinstance(source, Pool):
         return machine.dice(dice.picked, positions, source)
     if len(positions) > 4:
-        machine.pay_items(len(positions), per_unit=8)
+        machine.pay_items(len(positions))
     if isinstance(source, Roll):
         source.asked.picks.add(positions)
         source = source.items

@@ -23,6 +23,7 @@ Statement = Callable[[Scope], Value | None]
 """It returns the result of its function, if it reaches one."""
 
 _FRAMES_PER_NESTING = 200
+_MOST_REFUSALS = 50
 _DEPTHS = {"maximum function depth": "maximum_depth", "explode depth": "explode_depth"}
 _ORDERS = ("highest first", "lowest first")
 _stack_lock = Lock()
@@ -232,6 +233,8 @@ class Statements:
             self._outputs.append(
                 dx.Output(source, node.meta.line, tree, title=title, error=refusal)
             )
+            if isinstance(refusal, dx.LimitError):  # Or a loop could be refused thousands of times.
+                machine.budget.spend(machine.budget.limits.work // _MOST_REFUSALS)
 
         return show
 

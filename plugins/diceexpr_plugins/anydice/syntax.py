@@ -12,7 +12,7 @@ from diceexpr.helpers import abridged, printable
 
 Node = lark.Tree[Any]
 
-_UNITS_PER_CHARACTER = 10
+_UNITS_PER_CHARACTER = 15
 # What people bring from other languages, as it starts at the fault.
 _ADVICE = {
     r"\\": "This comment is not closed. End it with another backslash.",
