@@ -15,9 +15,25 @@ _BYTES_PER_ENTRY, _BYTES_PER_ITEM = 400, 40
 _MEMORY_SHARE = 4  # What is remembered may fill a quarter of the limit.
 
 
+class _MostOf(dx.Budget):
+    """Nine tenths of a budget, so that a program that is stopped can still show its outputs."""
+
+    def __init__(self, whole: dx.Budget) -> None:
+        super().__init__(whole.limits)
+        self._whole, self._left = whole, whole.work_left * 9 // 10
+
+    @property
+    def work_left(self) -> int:
+        return self._left
+
+    def spend(self, units: int) -> None:
+        self._whole.spend(units if units <= self._left else self.limits.work + 1)
+        self._left -= units
+
+
 class Machine:
     def __init__(self, budget: dx.Budget) -> None:
-        self.budget = budget
+        self.budget: dx.Budget = _MostOf(budget)
         self.depth = 0
         self.maximum_depth = 10
         self.explode_depth = 2

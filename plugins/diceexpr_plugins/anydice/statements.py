@@ -31,9 +31,10 @@ _stack_lock = Lock()
 
 def outputs(text: str, budget: dx.Budget) -> Iterator[dx.Output]:
     """Run a program, and yield the outputs of each of its statements in turn."""
-    program, scope = Statements(text, Machine(budget)), Scope()
+    machine = Machine(budget)
+    program, scope = Statements(text, machine), Scope()
     steps = []
-    for node in parse(text, budget).children:
+    for node in parse(text, machine.budget).children:
         with program.running(node):
             steps.append((node, program.compile(node)))
     for node, step in steps:
