@@ -78,7 +78,7 @@ def test_a_pool_is_answered_without_listing_rolls_that_a_function_cannot_tell_ap
 
 
 def test_titles_lines_and_sources():
-    text = 'A: 2d6 S: {1}\noutput  [absolute A]\nloop N over {7} {\n output N named "[N] [A] [S] [x]" }'
+    text = 'A:2d6 S:{1}\noutput  [absolute A]\nloop N over {7} {\noutput N named "[N] [A] [S] [x]"}'
     first, second = run(text)
     assert (first.title, first.line, first.input) == ("output 1", 2, "output [absolute A]")
     assert (second.title, second.line) == ("7 2d6 {?} [x]", 4)
