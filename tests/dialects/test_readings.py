@@ -113,6 +113,11 @@ def test_a_title_loses_only_the_mark_that_closes_after_it():
     assert titles == ["Hit", "*a* b"]
 
 
+@pytest.mark.parametrize("part", ["1-2/", "d66+", "1d6 or "])
+def test_a_long_line_of_doubts_is_refused(part):
+    assert refusal(part * 100 + "1").kind == "ambiguous"
+
+
 def test_a_dead_end_is_not_offered():
     error = refusal("6d10>=6f1t10")
     assert not error.rewrites
@@ -163,4 +168,4 @@ def test_the_quick_route_agrees_with_the_whole_reading():
         if not is_in_doubt(text, tree, engine):
             quick += 1
             assert readings.read(text, engine, tree) == tree, text
-    assert quick > 80
+    assert quick > 40

@@ -4,12 +4,17 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from enum import Enum, auto
+from itertools import islice
 from typing import NamedTuple
 
 import diceexpr as dx
+from diceexpr.helpers import option_text
 from diceexpr_plugins.dialects.edits import Change
 from diceexpr_plugins.dialects.idioms import ADVANTAGE, REACH, Found
 from diceexpr_plugins.dialects.pasted import DICE, HELD, Pasted
+
+_MOST_SENSES = 10
+_MOST_CHANGES = 24
 
 
 class Whose(Enum):
@@ -41,10 +46,18 @@ class Fork(NamedTuple):
         if self.is_in_programs or not pasted.is_program:
             for found in re.finditer(self.pattern, pasted.masked, re.I):
                 pasted.engine.budget.spend(len(found.string) // 20)
-                for nth, sense in enumerate(self.senses_of(pasted, found)):
+                for nth, sense in enumerate(islice(self.senses_of(pasted, found), _MOST_SENSES)):
                     merged = senses.setdefault((nth, sense.meaning), sense._replace(changes=[]))
                     merged.changes.extend(sense.changes)
+                    if len(merged.changes) > _MOST_CHANGES:
+                        raise _too_many(pasted, found)
         return list(senses.values())
+
+
+def _too_many(pasted: Pasted, found: Found) -> dx.DiceError:
+    native = option_text("dialect", "native")
+    message = f"Many parts of this have more than one reading. For our own, use {native}."
+    return pasted.error(dx.AmbiguousError, message, found.start())
 
 
 OURS, BOOKS, GUESS = Whose
@@ -136,7 +149,7 @@ def _second_roll(_: Pasted, found: Found) -> Iterator[Sense]:
         yield Sense(f"the {part} roll", GUESS, _only(found, found.span(part)))
 
 
-@_fork(rf"^\s*+\+[0-9]++(?:/{_SIGN}[0-9]++){{1,7}}+(?: to hit| melee| ranged)?{_END}")
+@_fork(rf"^\s*+\+[0-9]++(?:/{_SIGN}[0-9]++)++(?: to hit| melee| ranged)?{_END}")
 def _several_attacks(_: Pasted, found: Found) -> Iterator[Sense]:
     """`+7/+2`"""
     for nth, bonus in enumerate(re.finditer(rf"{_SIGN}[0-9]++", found[0]), 1):
@@ -217,7 +230,7 @@ def _range(pasted: Pasted, found: Found) -> Iterator[Sense]:
         yield Sense("a subtraction", OURS, [(*found.span(), difference)])
 
 
-@_fork(rf"(?:^\s*+|(?<!\w)\()(?P<rolls>{_ROLL}(?:{_JOINT}{_ROLL}){{1,7}}+)(?={_END}|\))")
+@_fork(rf"(?:^\s*+|(?<!\w)\()(?P<rolls>{_ROLL}(?:{_JOINT}{_ROLL})++)(?={_END}|\))")
 def _choice(_: Pasted, found: Found) -> Iterator[Sense]:
     """`2d6 or 1d12`, `2d6 and 1d4`, `2d6 vs 1d12`"""
     joints = list(re.compile(_JOINT, re.I).finditer(found.string, *found.span("rolls")))
@@ -239,7 +252,7 @@ def _choice(_: Pasted, found: Found) -> Iterator[Sense]:
         yield Sense("a test that gives 1 or 0", OURS, [(end, end, " != 0") for end in ends])
 
 
-@_fork(rf"^{_WORDS}*?(?P<rolls>{_SUM}(?: ?/ ?{_SUM}){{1,11}}+){_WORDS}*+$")
+@_fork(rf"^{_WORDS}*?(?P<rolls>{_SUM}(?: ?/ ?{_SUM})++){_WORDS}*+$")
 def _slashes(pasted: Pasted, found: Found) -> Iterator[Sense]:
     """`1d4/1d4/1d6`. A bare `1d6/1d4` is a division."""
     parts = list(re.compile(_SUM, re.I).finditer(found.string, *found.span("rolls")))
