@@ -17,7 +17,15 @@ sys.path.insert(0, str(ROOT / "tests" / "browser"))
 from driver import Page, chromium, hosted, link, local_server, static_site  # noqa: E402
 
 REPEATS = 7
-LATER = ("flint.zip", "numpy.zip", "click.zip", "rich.zip", "offline.js", "NOTICE.txt")
+LATER = (
+    "flint.zip",
+    "numpy.zip",
+    "click.zip",
+    "rich.zip",
+    "markdown_it.zip",
+    "offline.js",
+    "NOTICE.txt",
+)
 
 # From the key's own time stamp to the end of the first frame that holds the answer.
 STOPWATCH = """() => {

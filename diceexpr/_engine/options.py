@@ -1,6 +1,7 @@
 """Options, declared once as keyword-only parameters, for both Python and the command line."""
 
 import inspect
+import re
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import partial
@@ -44,6 +45,7 @@ _TYPE_WORDS: dict[object, str] = {
     str: "text",
     _INTEGERS: "whole numbers such as 6,8,20",
 }
+_SEPARATOR = re.compile(r"(?:\s*,\s*|\s+)[dD]?")  # Such numbers are most often sides: d6, d8.
 
 
 class Option(NamedTuple):
@@ -62,6 +64,8 @@ class Option(NamedTuple):
         """Check a value from Python, or read one from the command line."""
         if (value is None and self.optional) or (isinstance(value, str) and value in self.choices):
             return value
+        if isinstance(value, str) and self.type is not str and value.lower() in self.choices:
+            return value.lower()
         try:
             return _converted(value, self.type)
         except (TypeError, ValueError, ArithmeticError):
@@ -84,7 +88,7 @@ def _converted(value: Any, wanted: object) -> object:
         if type(value) is wanted:
             return value
     elif wanted == _INTEGERS:
-        items = value.split(",") if isinstance(value, str) else value
+        items = _SEPARATOR.split(value.strip().lstrip("dD")) if isinstance(value, str) else value
         return tuple(_converted(item, int) for item in items)
     elif wanted is int and isinstance(value, Integral | str):
         return int(value)

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import zlib
 from contextlib import contextmanager, suppress
+from copy import copy
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -18,6 +19,8 @@ from playwright.sync_api import expect, sync_playwright
 
 DICEEXPR = [sys.executable, "-m", "diceexpr"]
 DESKTOP, PHONE = {"width": 1280, "height": 860}, {"width": 360, "height": 740}
+PLAIN_HOST = "dice.test"  # Unlike 127.0.0.1, a browser does not trust it as it would HTTPS.
+HEAVY = "for n = 100..2000; (n)d100"  # It runs until the work limit is spent.
 
 expect.set_options(timeout=60_000)  # Only a failure waits this long.
 
@@ -25,8 +28,9 @@ expect.set_options(timeout=60_000)  # Only a failure waits this long.
 @contextmanager
 def chromium():
     path = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    rule = f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1"
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path)
+        browser = playwright.chromium.launch(executable_path=path, args=[rule])
         yield browser
         browser.close()
 
@@ -51,7 +55,16 @@ def static_site(folder):
     return folder
 
 
-class _QuietHandler(SimpleHTTPRequestHandler):
+class _FileHost(SimpleHTTPRequestHandler):
+    def do_GET(self):
+        if self.path.endswith(tuple(self.server.failing)):
+            return self.send_error(503)
+        if not self.path.endswith("/index.html"):
+            return super().do_GET()
+        self.send_response(308)  # As common hosts do.
+        self.send_header("Location", self.path.removesuffix("index.html"))
+        return self.end_headers()
+
     def handle(self):
         with suppress(ConnectionError):  # A tab can close in the middle of a download.
             super().handle()
@@ -61,10 +74,11 @@ class _QuietHandler(SimpleHTTPRequestHandler):
 
 
 @contextmanager
-def hosted(site):
+def hosted(site, failing=()):
     """Serve a site as a plain file host would: below the root, and with no special headers."""
-    handler = partial(_QuietHandler, directory=site.parent)
+    handler = partial(_FileHost, directory=site.parent)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as host:
+        host.failing = failing
         Thread(target=host.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{host.server_port}/{site.name}/"
         host.shutdown()
@@ -86,6 +100,9 @@ class Page:
         self.context.set_default_timeout(60_000)
         self.context.on("request", self._check_origin)
         prepare(self.context)
+        self._open(address)
+
+    def _open(self, address):
         self.tab = self.context.new_page()
         self.tab.on("pageerror", lambda error: self.faults.append(str(error)))
         self.tab.on("console", self._check_policy)
@@ -120,6 +137,17 @@ class Page:
     def press(self, name, role="button"):
         self.tab.get_by_role(role, name=name, exact=True).first.click()
         self.settle()
+
+    def roll(self, name="Roll"):
+        self.press(name)
+        expect(self.tab.locator("[aria-busy=true]")).to_have_count(0)
+        return self.tab.locator("#last-roll")
+
+    def reopen(self, fragment=""):
+        """Return the page in a new tab of the same profile."""
+        other = copy(self)
+        other._open(self.address + fragment)
+        return other
 
     def figure(self, name):
         return self.answer.locator(f".figures div:has(dt:text-is('{name}')) dd").first

@@ -14,6 +14,8 @@ STATES = [
     {"text": "Maul: 2d6\nAxe: 1d12\nSword: 1d8+2", "exact": True},
     {"text": "for b = 0..2\nfor dc = 5..20\n1d20+b >= dc"},
     {"text": 'for n = 0..1\n1d4+n -> {..2: "low", 3..: "high"}'},
+    {"text": "1d20+bonus\n1d4+" + "long" * 20},
+    {"text": "## Ogre\n**Club.** Melee Weapon Attack: +6 to hit. Hit: 14 (2d8 + 4) damage."},
     {"text": "3-18", "find": "range-fit"},
     {"text": "4d6ro1kh3[fire] + 2d2!![" + "cold" * 30 + "]"},
 ]
@@ -36,15 +38,16 @@ def test_every_state_is_accessible_and_fits_the_screen(visit, server, viewport, 
     page.press("Roll")
     expect(page.tab.locator("#rolls")).to_be_visible()
     check(page)
-    page.press("Guide")
-    check(page)
+    for dialog in ("Guide", "Open"):
+        page.press(dialog)
+        check(page)
+        page.press("Close")
 
 
 def test_the_keyboard_is_enough(visit, server):
     page = visit(server)
     keys = page.tab.keyboard
-    for key in ["Tab", "Tab", "Tab", "Control+a"]:
-        keys.press(key)
+    keys.press("Control+a")
     keys.type("10d6")
     expect(page.tab.locator("#spoken")).to_contain_text("mean 35")
     for key in ["Tab", "Tab", "Tab", "Tab", "Tab", "Enter"]:

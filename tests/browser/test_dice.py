@@ -1,11 +1,13 @@
 """Rolling dice, and finding them."""
 
+import re
 from pathlib import Path
 
 from playwright.sync_api import expect
 
-from driver import PHONE, local_server
+from driver import HEAVY, PHONE, local_server
 
+SLOW = "for k = 1..40; loop n = k times 9000 next n = n*3 % 7 + n*5 % 11 in n"
 EXAMPLE_PLUGIN = '''
 from typing import Annotated, Literal
 import diceexpr as dx
@@ -35,6 +37,50 @@ def test_a_roll_shows_every_die_each_label_and_the_luck(page):
     expect(roll).to_contain_text("Luck: the median" if sum(kept) == 14 else "% of rolls")
 
 
+def test_roll_is_of_the_text_of_the_moment(page):
+    page.type("Sword: 1d1+3")
+    expect(page.roll()).to_contain_text(re.compile(r"4Sword1d1\+3.*\+3"))
+    page.box.fill("1d1+*")
+    expect(page.roll()).to_contain_text("Not rolled")
+    expect(page.tab.locator("#last-roll .die")).to_have_count(0)
+
+
+def test_a_quick_roll_takes_the_place_of_a_slow_one(page):
+    page.box.fill(SLOW)
+    page.box.press("Control+Enter")
+    expect(page.tab.locator("#last-roll")).to_have_text("Rolling…")
+    page.box.fill("2d1")
+    expect(page.roll().locator("strong")).to_have_text("2")
+    page.box.fill(HEAVY)
+    expect(page.tab.locator("#status")).to_contain_text("Working")
+    page.box.fill("3d1")
+    expect(page.roll().locator("strong")).to_have_text("3")
+
+
+def test_a_finding_tab_rolls_and_copies_what_is_picked(page):
+    page.press("Dice for a range", "tab")
+    page.type("3-18")
+    page.box.fill("30-300")
+    page.box.press("Control+Enter")
+    assert 30 <= int(page.tab.locator("#last-roll strong").inner_text()) <= 300
+    page.answer.get_by_role("radio").nth(1).check()
+    first, second, *_ = page.answer.locator(".found code").all_text_contents()
+    expect(page.roll().locator("code")).to_have_text(second)
+    copied = page.copied("Copy as Markdown")
+    assert (f"`{second}`" in copied, f"`{first}`" in copied) == (True, False)
+
+
+def test_each_tab_opens_on_an_answer_and_advice_turns_an_option_on(visit, server):
+    page = visit(server)
+    for tab in page.tab.get_by_role("tab").all()[1:]:
+        tab.click()
+        page.settle()
+        expect(page.tab.locator("#problems")).to_be_empty(timeout=1)
+    page.follow({"text": "4d6kh3", "find": "reduce", "options": {"max_rolls": "3"}})
+    page.press("closest")
+    expect(page.answer.locator(".found")).to_be_visible()
+
+
 def test_a_loop_shows_its_state_at_each_step(page):
     page.type("loop hp = 3 until hp <= 0 next hp = hp-2d1 in hp")
     page.press("Roll")
@@ -61,6 +107,7 @@ def test_the_last_few_rolls_outlast_a_reload(visit, server):
         page.box.press("Control+Enter")
         expect(page.tab.locator("#last-roll strong")).to_have_text(str(number))
     page.tab.reload()
+    page.tab.get_by_text("Earlier rolls").click()
     expect(page.tab.locator("#rolls strong")).to_have_text([str(n) for n in range(10, 2, -1)])
 
 

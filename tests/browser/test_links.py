@@ -1,5 +1,7 @@
 """The address holds the state. Links are stored data: those here must open in every release."""
 
+from random import Random
+
 import pytest
 from playwright.sync_api import expect
 
@@ -72,6 +74,16 @@ def test_a_copied_link_opens_elsewhere(page, visit, server):
     expect(other.tab.get_by_role("button", name="At most")).to_have_attribute(
         "aria-pressed", "true"
     )
+
+
+def test_a_text_too_long_for_a_link_says_so(visit, server):
+    page = visit(server)
+    page.type(f"1d6 # {Random(0).randbytes(20_000).hex()}")
+    page.press("Copy link")
+    expect(page.tab.locator("#toast")).to_contain_text("too long for a link")
+    expect(page.tab).to_have_url(server)
+    page.tab.reload()
+    expect(page.figure("mean")).to_have_text("3.5")
 
 
 def test_reload_and_back_lose_nothing(visit, server):

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
-HEAVY = "for n = 100..2000; (n)d100"  # It runs until the work limit is spent.
+from driver import HEAVY, PHONE
 
 
 def test_odds_appear_as_you_type(page):
@@ -72,7 +72,7 @@ def test_an_error_marks_its_place_and_leaves_the_last_answer(page):
 
 def test_each_rewrite_is_a_button(page):
     page.type("Plain: 1d4\nLucky: 2d6r1")
-    expect(page.tab.locator("#problems button")).to_have_text(["Lucky: 2d6rr1", "Lucky: 2d6ro1"])
+    expect(page.tab.locator("#problems code")).to_have_text(["Lucky: 2d6rr1", "Lucky: 2d6ro1"])
     page.press("Lucky: 2d6ro1")
     expect(page.box).to_have_value("Plain: 1d4\nLucky: 2d6ro1")
     expect(page.tab.locator("#problems")).to_be_empty()
@@ -82,6 +82,63 @@ def test_a_dialect_settles_a_spelling(page):
     page.type("2d6r1")
     page.tab.get_by_label("Notation", exact=True).select_option("roll20")
     expect(page.figure("mean")).to_have_text("8")
+
+
+def test_advice_to_use_a_dialect_is_a_button(visit, server):
+    page = visit(server)
+    page.type("/r 1d20+?{Bonus|0}")
+    page.tab.locator("#problems button").first.click()
+    page.tab.get_by_label("bonus", exact=True).fill("4")
+    expect(page.figure("mean")).to_have_text("14.5")
+
+
+def test_each_name_with_no_value_gets_a_field(page):
+    page.type("/r 1d1+@{strength_mod}+@{pb}")
+    page.tab.get_by_label("pb", exact=True).fill("2")
+    page.tab.get_by_label("strength_mod").press_sequentially("-1")
+    expect(page.roll().locator("strong")).to_have_text("2")
+    page.tab.get_by_label("pb", exact=True).fill("2..3")
+    page.settle()
+    assert [row[:2] for row in page.rows(0)[1:]] == [["2", "2"], ["3", "3"]]
+
+
+def test_the_error_of_a_long_program_is_on_the_screen(visit, server):
+    page = visit(server)
+    expect(page.box).to_be_focused()
+    page.type("1d6 +* 2\n" + "# A comment\n" * 60 + "1d4")
+    expect(page.tab.locator("#problems")).to_be_in_viewport(ratio=1)
+    page.press("Line 1")
+    expect(page.tab.locator("mark")).to_be_in_viewport()
+    assert page.box.evaluate("box => box.selectionStart") == len("1d6 +")
+
+
+def test_impossible_totals_get_no_line_and_a_large_grid_is_shaded(page):
+    page.type("2d6*10\n1d100")
+    expect(page.answer.locator(".plot.points")).to_be_visible()
+    expect(page.answer.locator(".plot path[stroke-dasharray]")).to_have_count(0)
+    page.type("for b = 0..14\nfor dc = 1..20\n1d20+b >= dc")
+    expect(page.answer.locator(".plot.shades g rect")).to_have_count(300)
+
+
+def test_a_legend_tells_long_titles_apart(visit, server):
+    page = visit(server, viewport=PHONE)
+    title = "The great and terrible sword of the northern marches, with"
+    page.type(f"{title} fire: 2d6\n{title} cold: 1d12")
+    picture = ElementTree.fromstring(page.downloaded("Download SVG"))
+    endings = [text[-4:] for text in picture.itertext() if " vs " not in text and "with" in text]
+    assert endings[-2:] == ["fire", "cold"]
+    for name in page.answer.locator(".readout span span").all():
+        assert name.evaluate("name => name.scrollWidth <= name.clientWidth")
+
+
+def test_what_is_taken_away_is_what_is_on_the_screen(visit, server):
+    page = visit(server)
+    page.type("for b = -1..0\nfor dc = 10, 20\n1d20+b >= dc")
+    assert list(csv.reader(io.StringIO(page.downloaded("Download CSV").decode()))) == page.rows()
+    page.follow({"text": "for n = 1..2\n(n)d2", "exact": True})
+    assert "| 2 | 0 | 1/4 | 1/2 | 1/4 |" in page.copied("Copy as Markdown")
+    page.type('1d{"=1+1", "b"}')
+    assert page.downloaded("Download CSV").decode().splitlines()[1] == "'=1+1,'1/2"
 
 
 def test_newer_input_stops_older_work(page):
@@ -113,12 +170,13 @@ def test_markup_stays_text(page):
     expect(page.tab.locator("main img")).to_have_count(0)
     picture = ElementTree.fromstring(page.downloaded("Download SVG"))
     assert markup in "".join(picture.itertext())
+    assert "<img" not in page.copied("Copy as Markdown").replace("\\<", "").split("`")[0]
 
 
 def test_the_answer_can_be_taken_away(page):
     page.type("2d4")
-    assert re.search(r"\| +5 \| +25\.00% \|", page.copied("Copy as Markdown"))
-    rows = list(csv.DictReader(io.StringIO(page.downloaded("Download CSV").decode())))
+    assert "| 5 | 25.00% | 62.50% | 62.50% |" in page.copied("Copy as Markdown")
+    rows = list(csv.DictReader(io.StringIO(page.downloaded("Download exact counts").decode())))
     assert [row["count"] for row in rows] == list("1234321")
     picture = ElementTree.fromstring(page.downloaded("Download SVG"))
     assert {"2d4", "25%", "8"} <= set(picture.itertext())
@@ -133,7 +191,7 @@ def test_every_example_is_answered(page):
         example.click()
         page.settle()
         expect(page.tab.locator("#problems")).to_have_text("", timeout=1)
-        expect(page.answer.locator("table").first).to_be_visible()
+        expect(page.answer.locator("table, .sheet").first).to_be_visible()
 
 
 def test_the_guide_fits_one_screen_and_its_lines_can_be_tried(page):

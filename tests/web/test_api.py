@@ -24,21 +24,32 @@ def ask(action, text, **request):
     return json.loads(body)
 
 
-def chart(text):
-    return ask("odds", text)["panels"][0]["chart"]
+def blocks(panel, kind, view="exactly"):
+    return [block for block in panel["views"][view] if block["kind"] == kind]
+
+
+def tables(text, **request):
+    return [table["rows"] for table in blocks(ask("odds", text, **request)["panels"][0], "table")]
+
+
+def roll(text):
+    [only] = ask("roll", text)["rolls"]
+    return only
+
+
+def dice(throw):
+    return [(die["value"], die["dropped"]) for die in throw["dice"]]
 
 
 @pytest.mark.parametrize("example", START["examples"], ids=lambda example: example["title"])
-def test_every_example_is_drawn_rolled_and_saved(example):
-    state = example["state"]
+def test_every_example_is_drawn_and_rolled(example):
+    state = {key: value for key, value in example["state"].items() if key != "view"}
     reply = ask("find" if "find" in state else "odds", **state)
-    panels = reply["found"][0]["panels"] if "find" in state else reply["panels"]
+    panels = reply["found"][0]["panels"] if "find" in state else reply.get("panels")
     assert reply["problems"] == []
-    assert panels
-    assert ask("roll", reply["found"][0]["expression"] if "find" in state else state["text"])[
-        "rolls"
-    ]
-    assert all(ask("export", **state, format=kind)["text"] for kind in ("csv", "markdown"))
+    assert panels or reply["sheet"]
+    text = reply["found"][0]["expression"] if "find" in state else state["text"]
+    assert "target" in state or ask("roll", text, values=state.get("values"))["rolls"]
 
 
 @pytest.mark.parametrize("text", [text for lines in START["guide"].values() for text, _ in lines])
@@ -49,35 +60,75 @@ def test_every_line_of_the_guide_is_answered(text):
 
 def test_each_view_of_each_curve_is_that_of_its_table():
     rolls = ["4d6kh3", "1d20", "2d4*2"]
-    drawn = chart("\n".join(rolls))
-    for series, table in zip(drawn["series"], map(dx.distribution, rolls), strict=True):
+    [panel] = ask("odds", "\n".join(rolls))["panels"]
+    for place, table in enumerate(map(dx.distribution, rolls)):
         chances = {
             "exactly": table.probability,
             "at-least": table.at_least,
             "at-most": table.at_most,
         }
         for view, chance in chances.items():
-            wanted = [chance(Fraction(label)) for label in drawn["labels"]]
-            assert series["views"][view]["values"] == pytest.approx(wanted)
+            line = blocks(panel, "plot", view)[0]["lines"][place]
+            assert line["ys"] == pytest.approx([100 * chance(Fraction(x)) for x in line["xs"]])
 
 
 def test_who_beats_whom_is_a_grid():
-    [grid] = ask("odds", "1d2; 1d4; 3", exact=True)["panels"][0]["tables"]
-    assert grid["rows"] == [
+    assert tables("1d2; 1d4; 3", exact=True)[1] == [
         ["1d2", "", "1/8", "0"],
         ["1d4", "5/8", "", "1/4"],
         ["3", "1", "1/2", ""],
     ]
 
 
-def test_gaps_show_and_thin_tails_do_not():
-    assert chart("1d{0,4,5}")["slots"] == [0, 4, 5]
-    assert chart("1d{0,1,1000000}")["slots"] == [0, 1, 2]
-    drawn = chart("40d6")
-    shown = [
-        int(n) for n, slot in zip(drawn["labels"], drawn["slots"], strict=True) if slot is not None
-    ]
-    assert (len(drawn["labels"]), shown[0], shown[-1]) == (201, 107, 173)
+def test_a_value_reaches_only_a_name_that_has_none():
+    values = {"a": "2", "n": "9", "old": "1..5"}
+    reply = ask("odds", "for n = 1..2\nn+a+b", values=values)
+    assert (reply["names"], reply["problems"][0]["advice"]) == (["a", "b"], True)
+    rows = tables("for n = 1..2\nn+a+b", values=values | {"b": "10"})[0]
+    assert [row[:2] for row in rows] == [["1", "13"], ["2", "14"]]
+    assert ask("odds", "1d4+a", values=values)["swept"] is False
+    assert ask("odds", "1d4+old", values=values)["swept"] is True
+
+
+def test_only_light_requests_are_answered_by_the_worker_kept_for_them():
+    light, heavy = (json.dumps({"text": text}).encode() for text in ("2d6", "2d6; 900d100"))
+    assert api.respond_if_light(ENGINE, "odds", light) == api.respond(ENGINE, "odds", light)
+    assert api.respond_if_light(ENGINE, "run", heavy) == api.TOO_HEAVY
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("d6,d8", "6,8"), ("6 8", "6,8"), ("D6, D8", "6,8"), ("Standard", "standard")],
+)
+def test_dice_may_be_named_as_people_type_them(typed, meant):
+    replies = [ask("find", "2-14", find="range-fit", options={"dice": it}) for it in (typed, meant)]
+    assert replies[0]["found"] == replies[1]["found"] != []
+
+
+@pytest.mark.parametrize(
+    ("text", "total", "throws"),
+    [
+        ("max(2d1)", "1", [[("1", False), ("1", True)]]),
+        ("pool(2d1,1d{8})kh1", "8", [[("1", True), ("1", True)], [("8", False)]]),
+        ("repeat(2, 2d{3}kh1)", "3, 3", [[("3", False), ("3", True)]] * 2),
+        ("let p = 2d1 in max(p)+count(p, 1)", "3", [[("1", False), ("1", False)]]),
+        ("1d1+5 >= 6", "Yes", [[("1", False)]]),
+        ("def hit() = 1d1 > 1; hit()", "No", [[("1", False)]]),
+        ("1d1", "1", [[("1", False)]]),
+    ],
+)
+def test_a_roll_shows_each_die_once_and_what_it_came_to(text, total, throws):
+    assert (roll(text)["total"], list(map(dice, roll(text)["throws"]))) == (total, throws)
+
+
+def test_the_lower_of_two_totals_is_struck_out_whole():
+    shown = roll("max(2d1, 1d{5})-2")
+    assert [(it["total"], it["dropped"]) for it in shown["throws"]] == [("2", True), ("5", False)]
+    assert (shown["modifier"], shown["total"]) == ("-2", "3")
+
+
+def test_a_label_has_one_total_in_any_case():
+    assert roll("1d1[Fire]+2d1[fire]")["labels"] == [["Fire", "3"]]
 
 
 def test_outputs_that_cannot_be_compared_are_shown_alone():
@@ -88,19 +139,19 @@ def test_outputs_that_cannot_be_compared_are_shown_alone():
 def test_a_refused_output_leaves_the_others_compared():
     reply = ask("odds", "1d4\n1d0\n1d6")
     assert [problem["line"] for problem in reply["problems"]] == [2]
-    assert [each["name"] for each in reply["panels"][0]["chart"]["series"]] == ["1d4", "1d6"]
+    assert reply["panels"][0]["title"] == "1d4 vs 1d6"
 
 
 def test_a_sweep_tells_of_a_refusal_once_and_keeps_its_other_rows():
     reply = ask("odds", "for n = -2..2\n(n)d6")
-    assert (len(reply["problems"]), len(reply["panels"][0]["tables"][0]["rows"])) == (1, 5)
+    assert (len(reply["problems"]), len(blocks(reply["panels"][0], "table")[0]["rows"])) == (1, 5)
 
 
 def test_a_find_may_use_definitions():
     found = ask(
         "find", "def blast() = 10d6\nBoom: blast()", find="reduce", options={"max_rolls": "4"}
     )
-    assert len(found["found"][0]["panels"][0]["chart"]["series"]) == 2
+    assert len(blocks(found["found"][0]["panels"][0], "plot")[0]["lines"]) == 2
 
 
 @pytest.mark.parametrize(
@@ -118,7 +169,7 @@ def test_each_answer_is_laid_over_its_own_original_alone(text, means):
     found = ask("find", text, find="reduce", options={"max_rolls": "4"}, top=1)["found"]
     for each, mean in zip(found, means, strict=True):
         [panel] = each["panels"]
-        assert [row[:2] for row in panel["above"][0]["rows"]] == [
+        assert [row[:2] for row in blocks(panel, "table")[0]["rows"]] == [
             ["Original", mean],
             ["Found", mean],
         ]
@@ -126,8 +177,8 @@ def test_each_answer_is_laid_over_its_own_original_alone(text, means):
 
 def test_a_roll_has_each_state_of_a_loop():
     text = "loop hp = 5 until hp <= 0 next hp = hp - 3d1kh2 in hp"
-    [table] = ask("roll", text)["rolls"][0]["loops"]
-    assert table["head"] == ["step", "hp", "dice"]
+    [table] = ask("roll", text)["rolls"][0]["tables"]
+    assert table["header"] == ["step", "hp", "dice"]
     assert table["rows"] == [
         ["start", "5", ""],
         ["1", "3", "1, 1"],
@@ -137,13 +188,13 @@ def test_a_roll_has_each_state_of_a_loop():
 
 
 def test_a_long_loop_keeps_its_start_and_its_end():
-    [table] = ask("roll", "loop n = 0 times 500 next n = n+1d1 in n")["rolls"][0]["loops"]
+    [table] = ask("roll", "loop n = 0 times 500 next n = n+1d1 in n")["rolls"][0]["tables"]
     assert table["rows"][-3:] == [["59", "59", "1"], ["…", "", ""], ["500", "500", "1"]]
 
 
 def test_a_find_says_when_the_original_is_too_large_to_chart():
     [found] = ask("find", "100000d6", find="reduce", options={"max_rolls": "4"})["found"]
-    assert "too large to chart" in found["panels"][0]["notes"][0]
+    assert "too large to chart" in blocks(found["panels"][0], "note")[0]["text"]
 
 
 @pytest.mark.parametrize(
@@ -171,13 +222,13 @@ def test_odd_programs_are_answered(text):
     assert ask("odds", text)["problems"] == ask("roll", text)["problems"] == []
 
 
-def test_a_roll_of_many_dice_is_cut_short():
-    [roll] = ask("roll", "1000d1")["rolls"]
-    assert (roll["total"], len(roll["throws"][0]["dice"]), roll["omitted"]) == (
-        "1000",
-        200,
-        "and 800 more",
-    )
+@pytest.mark.parametrize(
+    ("text", "omitted"), [("1000d1", "800"), ("for n = 1..40; (200+0*n)d1", "195")]
+)
+def test_many_dice_are_cut_short(text, omitted):
+    rolls = ask("roll", text)["rolls"]
+    assert sum(len(throw["dice"]) for each in rolls for throw in each["throws"]) == 200
+    assert rolls[0]["omitted"] == f"and {omitted} more"
 
 
 @pytest.mark.parametrize(

@@ -9,12 +9,13 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from http.client import HTTPConnection
 
 import pytest
 
 from diceexpr_plugins.web.server import MOST_BYTES
+from diceexpr_plugins.web.workers import MOST_WORKERS
 
 DICEEXPR = [sys.executable, "-m", "diceexpr"]
 UNRULY_PLUGIN = """
@@ -140,6 +141,19 @@ def test_a_heavy_request_holds_up_no_other_and_ends_when_abandoned(port, folder)
         assert ask(port, {"text": "2d6"})[1]["answers"][0]["mean"] == "7"
         assert not has_ended(pid)
     eventually(lambda: has_ended(pid))
+
+
+def test_a_light_request_passes_any_number_of_heavy_ones(port, folder):
+    with ExitStack() as heavy:
+        for _ in range(MOST_WORKERS + 2):
+            heavy.enter_context(closing(sent(port, {"text": "900d100; hang()"})))
+        assert ask(port, {"text": "2d6"})[1]["answers"][0]["mean"] == "7"
+
+
+def test_a_wrong_method_is_told_the_right_one(port):
+    with closing(sent(port)) as connection:
+        response = connection.getresponse()
+        assert (response.status, response.getheader("Allow")) == (405, "POST")
 
 
 def test_a_crash_costs_only_its_own_request(port):

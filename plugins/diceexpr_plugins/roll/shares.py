@@ -129,9 +129,11 @@ def _joined(labels: tuple[str, ...], more: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def label_totals(shares: Shares) -> dict[str, Exact]:
+    """Return the total of each label, under its first spelling: `Fire` and `fire` are one."""
+    spellings: dict[str, str] = {}
     totals: dict[str, Exact] = {}
     for labels, amount in shares.items():
-        for label in labels:
+        for label in dict.fromkeys(spellings.setdefault(each.casefold(), each) for each in labels):
             totals[label] = totals.get(label, 0) + amount
     return totals
 

@@ -2,7 +2,8 @@
 
     page/       what the browser runs; it draws, and knows nothing of dice
     api         from a JSON request to a JSON reply, for both back ends
-    panels      a report's blocks, grouped as the page draws them, with `charts`
+    panels      a report's blocks, grouped as the page draws them
+    sheets      a book, with a line for each roll
     rolls       a roll, as the page draws it
     candidates  the dice that were found, each over its original
     start       what the page needs before its first request, with `library.toml`

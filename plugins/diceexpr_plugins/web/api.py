@@ -5,6 +5,7 @@ Only the action `run` is promised. The others serve the page: see `page/types.d.
 
 import json
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from functools import cache
 from itertools import islice
@@ -12,13 +13,14 @@ from typing import Any, NamedTuple, get_origin
 
 import diceexpr as dx
 from diceexpr.helpers import abridged, printable
+from diceexpr_plugins.web import sheets
 from diceexpr_plugins.web.candidates import found_data
-from diceexpr_plugins.web.charts import Data
-from diceexpr_plugins.web.panels import panels
-from diceexpr_plugins.web.rolls import roll_data
+from diceexpr_plugins.web.panels import Data, panels
+from diceexpr_plugins.web.rolls import rolls_data
 
 LIMITS = {
-    "length": 20_000,
+    "length": 100_000,
+    "document": 2_000_000,
     "nesting": 50,
     "number_digits": 100_000,
     "dice": 10_000,
@@ -27,6 +29,8 @@ LIMITS = {
     "work": 10_000_000,
 }
 MOST_ANSWERS = 2_000  # The page could not draw more, nor a person read them.
+_LIGHT_WORK = 200_000
+_MOST_LINES = 10_000
 _MOST_FOUND = 50
 _MOST_ROLLS = 50
 _MOST_PROBLEMS = 5
@@ -38,6 +42,20 @@ class Response(NamedTuple):
     body: str
 
 
+class _Answers(NamedTuple):
+    answers: list[dx.Answer]
+    names: list[str]
+    """Those that the text gives no value."""
+    values: dict[str, str]
+
+
+TOO_HEAVY = Response(0, "")
+
+
+class _TooHeavyError(Exception):
+    """A request needs more work than a light one may do."""
+
+
 @dataclass(frozen=True)
 class _Request:
     engine: dx.Engine
@@ -47,14 +65,43 @@ class _Request:
     find: str = ""
     options: dict[str, object] = field(default_factory=dict)
     top: int = 0
-    format: str = "markdown"
-    view: str = "exactly"
+    values: dict[str, str] = field(default_factory=dict)
+    target: str = ""
 
-    def answers(self, **how: Any) -> Iterable[dx.Answer]:
-        return dx.run(self.text, engine=self.engine, dialect=self.dialect, **how)
+    def answers(self, most: int, **how: Any) -> _Answers:
+        """Return the answers, with the page's values for the names that the text leaves free.
+
+        Only those are given: a value would override a `for`, and the page keeps old ones.
+        """
+        answers = self.run(most, **how)
+        free = (sorted(a.expression.parameters) for a in answers if a.error and a.expression)
+        names = list(dict.fromkeys(name for names in free for name in names))
+        values = {name: self.values[name] for name in names if self.values.get(name)}
+        return _Answers(
+            self.run(most, parameters=values, **how) if values else answers, names, values
+        )
+
+    def run(self, most: int | None, **how: Any) -> list[dx.Answer]:
+        answers = []
+        for answer in dx.run(self.text, engine=self.engine, dialect=self.dialect, **how):
+            if isinstance(answer.error, dx.LimitError) and self.engine.limits.work == _LIGHT_WORK:
+                raise _TooHeavyError
+            if len(answers) == most:
+                fault = f"This asks for more than {most:,} answers, the most for the page."
+                raise dx.LimitError(fault)
+            answers.append(answer)
+        return answers
 
 
-def respond(engine: dx.Engine, action: str, body: bytes) -> Response:
+def respond_if_light(engine: dx.Engine, action: str, body: bytes) -> Response:
+    """Return the response if it takes little work, or else `TOO_HEAVY`."""
+    with suppress(_TooHeavyError):
+        if action != "find":  # A search would not be refused, but give worse answers.
+            return respond(engine, action, body, _LIGHT_WORK)
+    return TOO_HEAVY
+
+
+def respond(engine: dx.Engine, action: str, body: bytes, work: int = LIMITS["work"]) -> Response:
     """Return the response to a request. A refused roll is part of an ordinary reply."""
     if action not in _ACTIONS:
         return refusal(404, "There is no such action. Programs use /api/run.")
@@ -63,7 +110,7 @@ def respond(engine: dx.Engine, action: str, body: bytes) -> Response:
     except (ValueError, RecursionError):
         return refusal(400, 'The body must be JSON, as in {"text": "3d6"}.')
     try:
-        return Response(200, json.dumps(reply(engine, action, request)))
+        return Response(200, json.dumps(reply(engine, action, request, work)))
     except dx.DiceError as error:
         return refusal(400, error.message)
 
@@ -72,8 +119,8 @@ def refusal(status: int, message: str, kind: str = "request") -> Response:
     return Response(status, json.dumps({"error": {"kind": kind, "message": message}}))
 
 
-def reply(engine: dx.Engine, action: str, request: object) -> Data:
-    return _ACTIONS[action](_Request(_limited(engine), **_checked(request)))
+def reply(engine: dx.Engine, action: str, request: object, work: int = LIMITS["work"]) -> Data:
+    return _ACTIONS[action](_Request(_limited(engine, work), **_checked(request)))
 
 
 def warm_up(engine: dx.Engine) -> None:
@@ -82,8 +129,8 @@ def warm_up(engine: dx.Engine) -> None:
 
 
 @cache
-def _limited(engine: dx.Engine) -> dx.Engine:
-    return engine.limited(**LIMITS)
+def _limited(engine: dx.Engine, work: int) -> dx.Engine:
+    return engine.limited(**LIMITS | {"work": work})
 
 
 def _checked(request: object) -> dict[str, Any]:
@@ -103,72 +150,84 @@ def _checked(request: object) -> dict[str, Any]:
 
 
 def _run(request: _Request) -> Data:
-    return {"answers": dx.Report(list(request.answers())).data()}
+    return {"answers": dx.Report(request.run(None)).data()}
 
 
 def _odds(request: _Request) -> Data:
-    answers = _odds_answers(request)
-    return {"problems": _problems(answers), "panels": panels(answers, exact=request.exact)}
+    if sheet := _sheet(request):
+        return {"problems": [], "dialect": sheets.DIALECT, "sheet": sheet}
+    answers, names, values = request.answers(MOST_ANSWERS, compare=True)
+    how: Data = {"compare": True, "parameters": values}
+    fixed = {name for name in values if len({a.parameters.get(name) for a in answers} - {None}) < 2}
+    is_swept = any(answer.parameters.keys() - fixed for answer in answers)
+    if is_estimate := any(getattr(a.error, "instead", None) == "estimate" for a in answers):
+        how |= {"evaluator": "estimate", "options": {"seed": 0}}
+    if is_swept and request.target:
+        how |= {"compare": False, "target": request.target}
+    if is_estimate or "target" in how:
+        answers = request.run(MOST_ANSWERS, **how)
+    return {
+        "problems": _problems(answers),
+        "names": names,
+        "dialect": next((answer.dialect for answer in answers), None),
+        "swept": is_swept,
+        "estimated": is_estimate,
+        "panels": panels(answers, request.exact, fixed),
+    }
 
 
-def _odds_answers(request: _Request) -> list[dx.Answer]:
-    return _first(request.answers(compare=True), MOST_ANSWERS)
-
-
-def _first(answers: Iterable[dx.Answer], most: int) -> list[dx.Answer]:
-    first = list(islice(answers, most + 1))
-    if len(first) > most:
-        raise dx.LimitError(f"This asks for more than {most:,} answers, the most for the page.")
-    return first
+def _sheet(request: _Request) -> list[Data]:
+    """Return the lines of a book, if the text is one."""
+    book = request.engine.provided("dialect").get(sheets.DIALECT)
+    is_likely = request.dialect == "auto" and book and book.recognizes(request.text)
+    answers = request.run(_MOST_LINES) if is_likely or request.dialect == sheets.DIALECT else []
+    is_book = any(each.dialect == sheets.DIALECT and each.expression for each in answers)
+    return sheets.sheet_data(answers) if is_book else []
 
 
 def _roll(request: _Request) -> Data:
-    answers = _first(request.answers(evaluator="roll"), _MOST_ROLLS)
-    rolls = [roll_data(answer) for answer in answers if not answer.error]
+    answers, *_ = request.answers(_MOST_ROLLS, evaluator="roll")
+    rolls = rolls_data([answer for answer in answers if not answer.error], request.engine)
     return {"problems": _problems(answers), "rolls": rolls}
 
 
 def _find(request: _Request) -> Data:
-    answers = _found_answers(request)
+    top = min(request.top, _MOST_FOUND) or None
+    how = {"transformer": request.find, "options": request.options, "top": top}
+    answers, names, _ = request.answers(_MOST_FOUND, **how)
     found = found_data(answers, request.text, request.engine, request.exact)
     is_full = bool(found) and len(found) == (
         request.top or request.engine.provided("transformer")[request.find].top
     )
     return {
         "problems": _problems(answers),
+        "names": names,
         "notes": list(dict.fromkeys(note for answer in answers for note in answer.notes)),
         "found": found,
         "more": is_full and len(answers) == 1 and len(found) < _MOST_FOUND,
     }
 
 
-def _found_answers(request: _Request) -> list[dx.Answer]:
-    top = min(request.top, _MOST_FOUND) or None
-    return _first(
-        request.answers(transformer=request.find, options=request.options, top=top), _MOST_FOUND
-    )
-
-
-def _export(request: _Request) -> Data:
-    if request.format == "csv":
-        answers = _found_answers(request) if request.find else list(request.answers())
-        return {"problems": [], "text": dx.Report(answers).csv()}
-    answers = _found_answers(request) if request.find else _odds_answers(request)
-    view = None if any(answer.parameters for answer in answers) else request.view
-    report = dx.Report([answer for answer in answers if not answer.error], view=view)
-    return {"problems": [], "text": report.markdown()}
+def _counts(request: _Request) -> Data:
+    answers = request.answers(MOST_ANSWERS).answers
+    return {"problems": _problems(answers), "text": dx.Report(answers).csv()}
 
 
 def _problems(answers: Iterable[dx.Answer]) -> list[Data]:
     """Return the first few refusals, but each only once for a whole sweep."""
-    refused = {(a.line, a.error.message): a for a in answers if a.error}
-    problems = []
-    for data in dx.Report(list(refused.values())[:_MOST_PROBLEMS]).data():
-        problem = data.get("error") or {"message": data["reason"]}
-        if "file" in problem:  # Its place is in a pack, and not in the box.
-            problem = {"message": problem["message"]}
-        problems.append(problem)
-    return problems
+    refused = {(a.line, a.error.message): a.error for a in answers if a.error}
+    return [_problem(error, line) for (line, _), error in islice(refused.items(), _MOST_PROBLEMS)]
+
+
+def _problem(error: dx.DiceError, line: int | None) -> Data:
+    is_in_box = not error.file  # Or else its place is in a pack.
+    return {
+        "message": f"Give {error.name} a value below." if error.name else error.message,
+        "line": (is_in_box and error.line) or line,
+        "column": error.column if is_in_box else None,
+        "rewrites": error.rewrites if is_in_box else (),
+        "advice": bool(error.name) or isinstance(error, dx.NoSolution),
+    }
 
 
 _ACTIONS: Mapping[str, Callable[[_Request], Data]] = {
@@ -176,5 +235,5 @@ _ACTIONS: Mapping[str, Callable[[_Request], Data]] = {
     "odds": _odds,
     "roll": _roll,
     "find": _find,
-    "export": _export,
+    "counts": _counts,
 }

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 import diceexpr as dx
-from diceexpr_plugins.web.charts import Data
-from diceexpr_plugins.web.panels import answer_panel, plain_panel
+from diceexpr_plugins.web.panels import Data, answer_panel, panel
 
 _SHARE_OF_WORK = 10  # A chart is worth less than the search, and there is one for each answer.
 
@@ -47,7 +46,7 @@ def _candidates(answer: dx.Answer, setup: str, engine: dx.Engine, exact: bool) -
             "name": str(expr.subject if isinstance(expr, dx.Lookup) else expr),
             "expression": line["text"],
             "comment": line["comment"],
-            "panels": ([plain_panel(tables)] if tables else []) + charts,
+            "panels": ([panel({"exactly": tables})] if tables else []) + charts,
         }
 
 

@@ -1,31 +1,22 @@
 """A report's blocks, grouped into the panels that the page draws."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import groupby
+from typing import Any
 
 import diceexpr as dx
-from diceexpr_plugins.web.charts import (
-    MOST_CURVES,
-    MOST_ROWS,
-    Data,
-    series_of,
-    sweep_chart,
-    totals_chart,
-    words_chart,
-)
 
-_VIEWS = ("exactly", "at-least", "at-most")
+Data = dict[str, Any]
+
+_MOST_ROWS = 250
+_MOST_SETTINGS = 24
+_VIEWS = {"exactly": "Exactly", "at-least": "At least", "at-most": "At most"}
 
 
-def plain_panel(blocks: Sequence[Data]) -> Data:
-    """Return the panel of blocks that are the same in every view."""
-    return _panel({"exactly": blocks})
-
-
-def panels(answers: Sequence[dx.Answer], *, exact: bool) -> list[Data]:
-    """Return a panel for each output, comparison or sweep."""
+def panels(answers: Sequence[dx.Answer], exact: bool, fixed: Set[str] = frozenset()) -> list[Data]:
+    """Return a panel for each output, comparison or sweep. `fixed` names have one value."""
     found: list[Data] = []
-    for is_swept, group in groupby(answers, lambda answer: bool(answer.parameters)):
+    for is_swept, group in groupby(answers, lambda answer: bool(answer.parameters.keys() - fixed)):
         run = list(group)
         if is_swept:
             found += _sweep_panels(run, exact)
@@ -34,100 +25,102 @@ def panels(answers: Sequence[dx.Answer], *, exact: bool) -> list[Data]:
     return found
 
 
-def _displays(answers: object, view: str | None, exact: bool) -> list[list[Data]]:
-    return dx.Report(answers, view=view).blocks(rows=MOST_ROWS, fractions=exact)
-
-
 def answer_panel(answer: dx.Answer, exact: bool) -> Data:
-    """Return the panel of one output or comparison, in each view."""
-    return _panel({view: _displays(answer, view, exact)[0] for view in _VIEWS})
+    """Return the panel of one output or comparison, in each view that it has."""
+    views = {"exactly": _displays(answer, "exactly", exact)[0]}
+    if any(x is not None for bars in of_kind(views["exactly"], "bars") for x in bars["xs"]):
+        views |= {view: _displays(answer, view, exact)[0] for view in list(_VIEWS)[1:]}
+    return panel(views)
+
+
+def _displays(answers: object, view: str | None, exact: bool) -> list[list[Data]]:
+    return dx.Report(answers, view=view).blocks(rows=_MOST_ROWS, fractions=exact)
 
 
 def _sweep_panels(answers: Sequence[dx.Answer], exact: bool) -> Iterator[Data]:
     displays = _displays(answers, None, exact)
-    yield from (plain_panel(blocks) for blocks in displays if _of_kind(blocks, "table"))
-    is_one_short_sweep = (
-        len(displays) == 1 == len(answers[0].parameters) and len(answers) <= MOST_CURVES
-    )
-    if is_one_short_sweep and not any(answer.error for answer in answers):
-        yield from _curves_panel(answers, exact)
-
-
-def _curves_panel(answers: Sequence[dx.Answer], exact: bool) -> Iterator[Data]:
-    """Yield the whole curve at each value of a sweep, if a report has a column for each total."""
-    tables = {view: _of_kind(_displays(answers, view, exact)[0], "table")[0] for view in _VIEWS}
-    if tables["at-least"] == tables["at-most"]:
+    yield from (panel({"exactly": blocks}) for blocks in displays if of_kind(blocks, "table"))
+    if len(displays) > 1 or len(answers) > _MOST_SETTINGS or any(each.error for each in answers):
         return
-    name, *labels = tables["exactly"]["header"]
-    series = [
-        series_of(
-            f"{name}={row[0]}",
-            {view: (it["values"][place][1:], it["rows"][place][1:]) for view, it in tables.items()},
-        )
-        for place, row in enumerate(tables["exactly"]["rows"])
-    ]
-    chart = totals_chart(labels, [None] * len(labels), series)
-    yield plain_panel([]) | {
-        "title": f"The odds at each {name}",
-        "chart": chart,
-        "listed": True,
-    }
+    views = {view: _displays(answers, view, exact)[0] for view in _VIEWS}
+    if views["at-least"] != views["at-most"]:  # Then there is a column for each total.
+        said = displays[0]
+        news = {view: [each for each in views[view] if each not in said] for view in views}
+        yield panel(news) | {"title": "The chance of each total"}
 
 
-def _of_kind(blocks: Sequence[Data], kind: str) -> list[Data]:
+def of_kind(blocks: Sequence[Data], kind: str) -> list[Data]:
     return [block for block in blocks if block["kind"] == kind]
 
 
-def _panel(views: Mapping[str, Sequence[Data]]) -> Data:
-    """Return the panel of one display, given its blocks in each view that it has."""
+def panel(views: Mapping[str, Sequence[Data]]) -> Data:
+    """Return the panel of one display, given its blocks in each view."""
     blocks = views["exactly"]
-    titles, plots = _of_kind(blocks, "title"), _of_kind(blocks, "plot")
-    figures = [figure for block in _of_kind(blocks, "figures") for figure in block["figures"]]
-    tables = list(map(_table, _of_kind(blocks, "table")))
-    bars = {view: found[0] for view, each in views.items() if (found := _of_kind(each, "bars"))}
-    chart = _bars_chart(bars) if bars else None
-    if plots:
-        chart = chart or sweep_chart(plots[0], _of_kind(blocks, "table"))
-    title = titles[0]["title"] if titles else ""
-    expression = titles[0]["expression"] if titles else ""
-    sentences = [each for block in _of_kind(blocks, "sentences") for each in block["sentences"]]
-    # With no title of its own, a display is of several rolls, and its figures say what they are.
-    is_comparison = not titles and len(views) > 1
+    heading = next(iter(of_kind(blocks, "title")), None)
+    names = [name for bars in of_kind(blocks, "bars")[:1] for name in bars["header"][1:]]
+    legend = [pair for block in of_kind(blocks, "figures") for pair in block["figures"]]
     return {
-        "title": title or expression,
-        "rolls": ([["", expression]] if title else []) if titles else figures,
-        "figures": [[name or "or", text] for name, text in figures] if titles else [],
-        "above": tables[:1] if is_comparison else [],
-        "chart": chart,
-        "sentences": sentences if len(tables) < 2 else [],  # A grid says it better.
-        "notes": [block["text"] for block in _of_kind(blocks, "note")],
-        "tables": tables[1:] if is_comparison else tables,
-        "listed": bool(bars),
+        "title": (
+            heading["title"] or heading["expression"]
+            if heading
+            else " vs ".join(names or [name for name, _ in legend])
+        ),
+        "expression": heading["expression"] if heading and heading["title"] else "",
+        "views": {view: list(_arranged(views, view, bool(heading))) for view in views},
     }
 
 
-def _bars_chart(views: Mapping[str, Data]) -> Data:
-    bars = views["exactly"]
-    if views["at-least"] == views["at-most"]:  # Words have no order.
-        return words_chart(bars)
-    series = [
-        series_of(
-            name,
-            {
-                v: (it["series"][n]["chances"], it["series"][n]["percents"])
-                for v, it in views.items()
-            },
-        )
-        for n, name in enumerate(bars["header"][1:])
-    ]
-    return totals_chart(bars["labels"], bars["xs"], series)
+def _arranged(views: Mapping[str, Sequence[Data]], view: str, has_title: bool) -> Iterator[Data]:
+    """Yield a display's blocks in the page's order: a long table follows its chart and notes."""
+    blocks = views[view]
+    tables = of_kind(blocks, "table")
+    bars = of_kind(blocks, "bars")
+    # With no title, a display is of several rolls: its figures say what they are.
+    for block in of_kind(blocks, "figures"):
+        yield block if has_title else block | {"kind": "legend"}
+    if bars and not has_title and tables:
+        yield _table(tables.pop(0))
+    yield from of_kind(blocks, "plot")
+    if has_title or not (bars and tables):  # A grid of who beats whom says it better.
+        yield from of_kind(blocks, "sentences")
+    yield from of_kind(blocks, "line")
+    yield from of_kind(blocks, "note")
+    yield from map(_table, tables)
+    for place in range(len(bars)):
+        yield _every_result({name: of_kind(it, "bars")[place] for name, it in views.items()}, view)
+
+
+def _every_result(views: Mapping[str, Data], view: str) -> Data:
+    """Return a column for each view of one roll, or for this view of each of several."""
+    axis, *names = views["exactly"]["header"]
+    bars, caption = views[view], "Every result"
+    if len(views) > 1 and len(names) == 1:
+        bars, names = views["exactly"], list(_VIEWS.values())
+        columns = [each["series"][0] for each in views.values()]
+        peaks = [max(each["chances"]) for each in columns]
+    else:
+        columns = bars["series"]
+        peaks = [max(max(each["chances"]) for each in columns)] * len(columns)
+        caption += f": {_VIEWS[view].lower()}" if len(views) > 1 else ""
+    return {
+        "kind": "table",
+        "look": "barred",
+        "caption": caption,
+        "header": [axis, *names],
+        "rows": list(zip(bars["labels"], *(each["percents"] for each in columns), strict=True)),
+        "shades": [
+            [round(chance / (peak or 1), 3) for chance, peak in zip(row, peaks, strict=True)]
+            for row in zip(*(each["chances"] for each in columns), strict=True)
+        ],
+    }
 
 
 def _table(block: Data) -> Data:
     """Return a table, shaded if all its figures are of one measure, as a caption then says."""
-    table = {"caption": block["caption"], "head": block["header"], "rows": block["rows"]}
+    table = {key: block[key] for key in ("kind", "caption", "header", "rows", "numeric")}
     values = [row[1:] for row in block["values"]]
     numbers = [value for row in values for value in row if value is not None]
-    if block["caption"] and numbers and (span := max(numbers) - (low := min(0, *numbers))):
-        table["shades"] = [[None if v is None else (v - low) / span for v in row] for row in values]
+    is_grid = block["caption"] and all(block["numeric"][1:])
+    if is_grid and numbers and (span := max(numbers) - (low := min(0, *numbers))):
+        table["shades"] = [[round((v - low) / span, 3) if v else 0 for v in row] for row in values]
     return table

@@ -5,7 +5,7 @@ import json
 import re
 import socket
 import webbrowser
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
 from functools import cache
 from threading import Thread
@@ -23,7 +23,7 @@ import diceexpr as dx
 from diceexpr_plugins.web import api, start
 from diceexpr_plugins.web.workers import Workers
 
-MOST_BYTES = 256 << 10
+MOST_BYTES = 4 << 20
 _LOOPBACK = "127.0.0.1"
 _OWN_HOST = re.compile(r"(localhost|127\.0\.0\.1)(:[0-9]+)?", re.IGNORECASE)
 _TYPES = {
@@ -97,7 +97,7 @@ def _application(engine: dx.Engine, workers: Workers) -> Starlette:
 
     async def refuse(_: Request, error: Exception) -> Response:
         if isinstance(error, HTTPException):
-            return _json(api.refusal(error.status_code, error.detail))
+            return _json(api.refusal(error.status_code, error.detail), error.headers)
         return _json(api.refusal(400, "The request was cut short."))
 
     return Starlette(
@@ -129,5 +129,6 @@ def _own_origin_only(app: ASGIApp) -> ASGIApp:
     return guarded
 
 
-def _json(response: api.Response) -> Response:
-    return Response(response.body, response.status, _HEADERS, "application/json")
+def _json(response: api.Response, headers: Mapping[str, str] | None = None) -> Response:
+    headers = {**_HEADERS, **(headers or {})}
+    return Response(response.body, response.status, headers, "application/json")

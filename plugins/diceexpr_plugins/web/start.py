@@ -22,7 +22,10 @@ def start_data(engine: dx.Engine, backend: str) -> dict[str, object]:
     dialects = engine.provided("dialect")
     return {
         "backend": backend,
-        "dialects": [{"name": name, "help": _help(each)} for name, each in dialects.items()],
+        "dialects": [
+            {"name": name, "help": _help(each), "suffixes": list(each.suffixes)}
+            for name, each in dialects.items()
+        ],
         "finders": [
             _finder(name, transformers[name]) | known.get(name, {})
             for name in dict.fromkeys([*known, *transformers])

@@ -24,7 +24,7 @@ _PLATFORM = [
 _COMPILED = {"flint": "python-flint==0.9.0", "numpy": "numpy==2.6.0rc1"}
 
 _AT_START = ["diceexpr", "lark", "pluggy"]
-_ON_IMPORT = ["click", "rich"]
+_ON_IMPORT = {"click": ["click"], "rich": ["rich"], "markdown_it": ["markdown-it-py", "mdurl"]}
 _RUNTIME = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"]
 _SCRIPTS = Path(__file__).with_name("pyodide")
 _MARK = "offline.js"
@@ -52,8 +52,9 @@ def build(engine: dx.Engine, folder: Path, report: Callable[[str], None]) -> Non
         plugins = {each.distribution for each in engine.plugins if not each.failure}
         for name in {*_AT_START, *filter(None, plugins)}:
             _copy_installed(name, packages / "start")
-        for name in _ON_IMPORT:
-            _copy_installed(name, packages / name)
+        for module, names in _ON_IMPORT.items():
+            for name in names:
+                _copy_installed(name, packages / module)
         (site / "python").mkdir(parents=True)
         _run(node, _SCRIPTS / "pack.mjs", runtime, packages, site / "python")
         for name in _RUNTIME:

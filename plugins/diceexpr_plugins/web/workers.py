@@ -24,13 +24,14 @@ class _Pipe(Protocol):
     def recv(self) -> tuple[str, bytes]: ...
 
 
-def _work(engine: dx.Engine, pipe: _Pipe) -> None:
+def _work(engine: dx.Engine, pipe: _Pipe, is_light: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which ends this.
     Thread(target=_end_with_server, daemon=True).start()
     api.warm_up(engine)
+    respond = api.respond_if_light if is_light else api.respond
     with suppress(EOFError, OSError):
         while True:
-            pipe.send(api.respond(engine, *pipe.recv()))
+            pipe.send(respond(engine, *pipe.recv()))
 
 
 def _end_with_server() -> None:
@@ -41,10 +42,10 @@ def _end_with_server() -> None:
 
 
 class _Worker:
-    def __init__(self, engine: dx.Engine) -> None:
+    def __init__(self, engine: dx.Engine, is_light: bool) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_work, args=(engine, theirs), daemon=True)
+        self._process = context.Process(target=_work, args=(engine, theirs, is_light), daemon=True)
         self._process.start()
         theirs.close()
 
@@ -66,26 +67,50 @@ class _Worker:
 
 
 class Workers:
-    """Processes that each take one request at a time. Some always stand ready, up to the most."""
+    """A pool for any request, and one worker that is kept for light ones while that is busy."""
 
     def __init__(self, engine: dx.Engine) -> None:
-        self._engine = engine
-        self._idle: list[_Worker] = []
-        self._busy: set[_Worker] = set()
-        self._turns = asyncio.Semaphore(MOST_WORKERS)
-        self._waiters = ThreadPoolExecutor(MOST_WORKERS)
-        self._keep_ready(_SPARES)
+        self._any = _Pool(engine, MOST_WORKERS, is_light=False)
+        self._light = _Pool(engine, 1, is_light=True)
 
     async def respond(self, action: str, body: bytes, abandoned: Awaitable[object]) -> api.Response:
         """Return the response to a request, unless its sender leaves or its time runs out."""
+        gone = asyncio.ensure_future(abandoned)
+        try:
+            if len(self._any.busy) >= _SPARES:
+                response = await self._light.respond(action, body, gone)
+                if response != api.TOO_HEAVY:
+                    return response
+            return await self._any.respond(action, body, gone)
+        finally:
+            gone.cancel()
+
+    def close(self) -> None:
+        self._any.close()
+        self._light.close()
+
+
+class _Pool:
+    """Processes that each take one request at a time. Some always stand ready, up to the most."""
+
+    def __init__(self, engine: dx.Engine, most: int, *, is_light: bool) -> None:
+        self._engine, self._most, self._is_light = engine, most, is_light
+        self._idle: list[_Worker] = []
+        self.busy: set[_Worker] = set()
+        self._turns = asyncio.Semaphore(most)
+        self._waiters = ThreadPoolExecutor(most)
+        self._keep_ready(_SPARES)
+
+    async def respond(self, action: str, body: bytes, gone: asyncio.Future[Any]) -> api.Response:
         async with self._turns:
+            if gone.done():
+                return api.refusal(400, "The request was cut short.")
             self._keep_ready(1)
             worker = self._idle.pop()
-            self._busy.add(worker)
+            self.busy.add(worker)
             self._keep_ready(1)
             loop = asyncio.get_running_loop()
             work = loop.run_in_executor(self._waiters, worker.respond, action, body)
-            gone: asyncio.Future[Any] = asyncio.ensure_future(abandoned)
             try:
                 await asyncio.wait(
                     [work, gone], timeout=MOST_SECONDS, return_when=asyncio.FIRST_COMPLETED
@@ -95,19 +120,18 @@ class Workers:
                     return work.result()
                 return api.refusal(503, f"This was stopped after {MOST_SECONDS} seconds.", "limit")
             finally:
-                gone.cancel()
-                self._busy.remove(worker)
+                self.busy.remove(worker)
                 if work.done():
                     self._idle.append(worker)
                 else:
                     worker.kill()
 
     def close(self) -> None:
-        for worker in [*self._idle, *self._busy]:
+        for worker in [*self._idle, *self.busy]:
             worker.kill()
 
     def _keep_ready(self, count: int) -> None:
         """Start workers until this many are idle. The last of the list is the warmest."""
         self._idle = [worker for worker in self._idle if worker.is_alive()]
-        while len(self._idle) < min(count, MOST_WORKERS - len(self._busy)):
-            self._idle.insert(0, _Worker(self._engine))
+        while len(self._idle) < min(count, self._most - len(self.busy)):
+            self._idle.insert(0, _Worker(self._engine, self._is_light))

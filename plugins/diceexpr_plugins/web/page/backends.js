@@ -1,5 +1,7 @@
 // The two ways to ask Python. A request whose signal aborts is stopped, and its promise rejects.
 
+import { button, notify } from "./dom.js";
+
 const MS_TO_STOP = 2000; // Compiled code cannot be interrupted, so its worker is then replaced.
 
 /** @returns {Backend} */
@@ -40,7 +42,7 @@ export function pyodide() {
     });
     isReady = true;
     // Only now, so that the downloads for working offline do not slow the first answer.
-    navigator.serviceWorker?.register("offline.js");
+    keepOffline();
     return worker;
   }
 
@@ -86,6 +88,20 @@ export function pyodide() {
     },
     isReady: () => isReady,
   };
+}
+
+/** Fetch a copy of the site for working offline, and say so if that fails. */
+async function keepOffline() {
+  notify("offline", "");
+  if (!navigator.serviceWorker) return; // Plain HTTP has none.
+  const registration = await navigator.serviceWorker.register("offline.js").catch(() => null);
+  const worker = registration?.installing;
+  while (worker?.state === "installing") {
+    await new Promise((resolve) => worker.addEventListener("statechange", resolve, { once: true }));
+  }
+  if (registration?.active || (worker && worker.state !== "redundant")) return;
+  const again = button("Try again", keepOffline, { class: "inline" });
+  notify("offline", "A download failed, so this page will not work offline yet. ", again);
 }
 
 /** @param {Worker} worker @returns {Promise<string>} */

@@ -2,7 +2,7 @@
 
 import { fill, html, svg } from "./dom.js";
 import { screenPalette, swatch } from "./ink.js";
-import { columnOf, FONT, plot } from "./plot.js";
+import { drawn, FONT } from "./plot.js";
 
 /** @type {Record<View, string>} */
 export const VIEW_NAMES = { exactly: "Exactly", "at-least": "At least", "at-most": "At most" };
@@ -20,24 +20,24 @@ const STEPS = {
   End: Infinity,
 };
 
-/** Say whether a chart has all three views, as totals do. @param {Chart} chart */
-export function hasViews(chart) {
-  return chart.series.every((series) => "at-least" in series.views);
-}
-
-/** @param {Chart} chart @param {View} view @param {number} width @param {string} title */
-export function chartFigure(chart, view, width, title) {
+/** @param {Plot} plot @param {Panel} panel @param {number} width */
+export function chartFigure(plot, panel, width) {
   const palette = screenPalette();
-  const { marks, bands, height } = plot(chart, view, width, palette);
-  const cursor = svg("rect", { fill: palette.text, opacity: 0.1, rx: 3 });
+  const { marks, bands, height } = drawn(plot, width, palette);
+  const cursor = svg("rect", {
+    rx: 3,
+    ...(plot.mark === "shades"
+      ? { fill: "none", stroke: palette.text }
+      : { fill: palette.text, opacity: 0.1 }),
+  });
   const readout = html("div", { class: "readout", "aria-hidden": "true" });
   const slider = html(
     "div",
     {
-      class: `plot ${chart.kind}`,
+      class: `plot ${plot.mark}`,
       role: "slider",
       tabindex: 0,
-      "aria-label": `Chart of ${title}`,
+      "aria-label": `Chart of ${panel.title}`,
       "aria-valuemin": 0,
       "aria-valuemax": bands.length - 1,
     },
@@ -56,12 +56,12 @@ export function chartFigure(chart, view, width, title) {
     const band = bands[next];
     if (!band || next === current) return;
     current = next;
-    const { row, ...box } = band;
+    const { place, line, ...box } = band;
     for (const [name, value] of Object.entries(box)) cursor.setAttribute(name, String(value));
-    const { heading, items } = reading(chart, view, row);
+    const { heading, items } = reading(plot, panel, place, line);
     const entries = items.map(([name, text], at) => {
-      const isSeries = chart.series.length > 1;
-      const sample = isSeries && svg("svg", { width: 26, height: 14 }, swatch(chart, at, palette));
+      const isSeries = plot.lines.length > 1 && plot.mark !== "shades";
+      const sample = isSeries && svg("svg", { width: 26, height: 14 }, swatch(plot, at, palette));
       return html("span", {}, sample, html("span", {}, name), html("b", {}, text));
     });
     fill(readout, [!!heading && html("strong", {}, heading), ...entries]);
@@ -90,33 +90,41 @@ export function chartFigure(chart, view, width, title) {
     event.preventDefault();
     select(current + step);
   });
-  const heights = bands.map(({ row }) => chart.series[0]?.views.exactly.values[row] ?? 0);
-  select(chart.kind === "bars" ? heights.indexOf(Math.max(...heights)) : 0);
+  const [first] = plot.lines;
+  const peak = first?.xs[first.ys.indexOf(Math.max(...first.ys))];
+  select(plot.x_label === "Outcome" ? plot.places.findIndex(([x]) => x === peak) : 0);
   return html("div", { class: "chart" }, readout, slider);
 }
 
 /**
- * Return what a row says: every view of a single roll, or this view of each of several.
- * @param {Chart} chart @param {View} view @param {number} row
- * @returns {{heading: string, items: [string, string][]}}
+ * Return what a place says: every view of a single roll, or this view of each of several.
+ * @param {Plot} plot @param {Panel} panel @param {number} place @param {number} [only] A line.
+ * @returns {{heading: string, items: string[][]}}
  */
-function reading(chart, view, row) {
-  const label = chart.labels[row] ?? "";
-  /** @param {Series} series @param {View} shown */
-  const text = (series, shown) => columnOf(series, shown).texts[row] ?? "";
-  const [only, second] = chart.series;
-  if (only && !second && hasViews(chart)) {
-    const items = VIEWS.map(
-      (each) =>
-        /** @type {[string, string]} */ ([VIEW_NAMES[each].toLowerCase(), text(only, each)]),
-    );
-    return { heading: label, items };
+function reading(plot, { views }, place, only) {
+  /** @param {Plot} of @param {PlotLine | undefined} line */
+  const text = ({ places, x_label }, line) =>
+    line?.texts[line.xs.indexOf(places[place]?.[0] ?? Number.NaN)] ??
+    (x_label.startsWith("Outcome") ? "0%" : "n/a");
+  const name = plot.places[place]?.[1] ?? "";
+  const isOutcome = plot.x_label.startsWith("Outcome");
+  const plots = VIEWS.flatMap((view) => views[view]?.find((block) => block.kind === "plot") ?? []);
+  const hasViews = isOutcome && plots.length > 1;
+  if (hasViews && plot.lines.length === 1) {
+    const items = plots.map((each, at) => [
+      VIEW_NAMES[VIEWS[at] ?? "exactly"].toLowerCase(),
+      text(each, each.lines[0]),
+    ]);
+    return { heading: plots[0]?.places[place]?.[1] ?? "", items };
   }
-  const prefix = hasViews(chart)
-    ? VIEW_NAMES[view]
-    : (second || chart.kind === "lines") && chart.axis && `${chart.axis} =`;
+  const prefix = hasViews
+    ? VIEW_NAMES[VIEWS[plots.findIndex((it) => it.lines === plot.lines)] ?? "exactly"]
+    : !isOutcome && `${plot.x_label} =`;
+  const lines = only === undefined ? plot.lines : plot.lines.slice(only, only + 1);
+  const measure = plot.y_label.replace(" (%)", "").toLowerCase();
+  const isNamed = plot.lines.length > 1 || plot.mark === "stacks";
   return {
-    heading: prefix ? `${prefix} ${label}` : label,
-    items: chart.series.map((series) => [second ? series.name : chart.measure, text(series, view)]),
+    heading: prefix ? `${prefix} ${name}` : name,
+    items: lines.map((line) => [isNamed ? line.label : measure, text(plot, line)]),
   };
 }

@@ -71,6 +71,14 @@ export function refill(element, children) {
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
+/**
+ * Show a message above the box until it is replaced, or with "" take it away.
+ * @param {"state" | "offline"} about @param {string} message @param {Child} [action]
+ */
+export function notify(about, message, action) {
+  fill(byId(`${about}-notice`), [message, action]).hidden = !message;
+}
+
 let toastTimer = 0;
 
 /** @param {string} message */

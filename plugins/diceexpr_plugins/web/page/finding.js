@@ -1,25 +1,21 @@
 // Finding dice: a form made from a transformer's declared options, and the list of its answers.
 
 import { button, html } from "./dom.js";
+import { copy } from "./saving.js";
+import { change, state, type } from "./state.js";
 
-/**
- * @param {Finder} finder
- * @param {Options} values
- * @param {(options: Options) => void} onChange
- */
-export function finderForm(finder, values, onChange) {
-  let current = values;
+/** @param {Finder} finder */
+export function finderForm(finder) {
   const fields = finder.options.map((option) =>
-    field(option, values[option.name] ?? option.default, (value) => {
-      const { [option.name]: _, ...others } = current;
-      current = value === "" ? others : { ...others, [option.name]: value };
-      onChange(current);
+    field(option, state.options[option.name] ?? option.default, (value) => {
+      const { [option.name]: _, ...others } = state.options;
+      type({ options: value === "" ? others : { ...others, [option.name]: value } });
     }),
   );
   // On a phone, the options would push the answers off the screen.
   const isOpen =
     matchMedia("(width >= 60rem)").matches ||
-    Object.keys(values).length > 0 ||
+    Object.keys(state.options).length > 0 ||
     finder.options.some((option) => option.required);
   const grid = html("div", { class: "fields" }, ...fields);
   return [
@@ -70,27 +66,27 @@ function field({ name, help, kind, choices, required }, value, onChange) {
 /**
  * @param {Found[]} found
  * @param {number} picked
- * @param {{pick: (index: number) => void, roll: (text: string) => void, copy: (text: string) => void}} on
+ * @param {Roller} roll
  */
-export function foundList(found, picked, on) {
+export function foundList(found, picked, roll) {
   const items = found.map(({ name, expression, comment }, index) => {
     const radio = html("input", {
       type: "radio",
       name: "pick",
       id: `pick-${index}`,
       checked: index === picked,
-      change: () => on.pick(index),
+      change: () => change({ pick: index }),
     });
     const text = html("span", {}, html("code", {}, name), html("small", {}, comment));
     return html(
       "div",
       {},
       html("label", {}, radio, text),
-      button("Copy", () => on.copy(expression), {
+      button("Copy", () => copy(expression, "Copied."), {
         class: "plain",
         "aria-label": `Copy ${name}`,
       }),
-      button("Roll", () => on.roll(expression), { "aria-label": `Roll ${name}` }),
+      button("Roll", () => roll({ expression }), { "aria-label": `Roll ${name}` }),
     );
   });
   const legend = html("legend", { class: "unseen" }, "The answer to lay over the original");

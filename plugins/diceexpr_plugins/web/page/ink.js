@@ -81,10 +81,10 @@ export function area(index, palette, d) {
 
 /**
  * Return the sample of a series for a legend, 26 wide and 14 high.
- * @param {Chart} chart @param {number} index @param {Palette} palette
+ * @param {Plot} plot @param {number} index @param {Palette} palette
  */
-export function swatch(chart, index, palette) {
-  return chart.kind === "stacks"
-    ? area(index, palette, "M2 0h22v14h-22z")
-    : svg("g", {}, line(index, palette, "M0 7h26"), marker(index, palette, 13, 7));
+export function swatch({ mark }, index, palette) {
+  if (mark === "stacks" || mark === "bars") return area(index, palette, "M2 0h22v14h-22z");
+  const stroke = mark !== "points" && line(index, palette, "M0 7h26");
+  return svg("g", {}, stroke, marker(index, palette, 13, 7));
 }

@@ -1,9 +1,10 @@
 // Things to start from: the examples, and the guide to the notation.
 
 import { button, byId, fill, html } from "./dom.js";
+import { open } from "./state.js";
 
-/** @param {Start} start @param {(state: Partial<State>) => void} open */
-export function showLibrary({ examples, guide }, open) {
+/** @param {Start} start */
+export function showLibrary({ examples, guide }) {
   const dialog = /** @type {HTMLDialogElement} */ (byId("guide"));
   /** @param {Partial<State>} state */
   const opened = (state) => {
@@ -40,5 +41,7 @@ export function showLibrary({ examples, guide }, open) {
   });
   fill(byId("guide-topics"), topics);
   byId("open-guide").addEventListener("click", () => dialog.showModal());
-  byId("close-guide").addEventListener("click", () => dialog.close());
+  for (const each of document.querySelectorAll("dialog")) {
+    each.querySelector(".close")?.addEventListener("click", () => each.close());
+  }
 }

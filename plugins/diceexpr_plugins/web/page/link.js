@@ -2,6 +2,7 @@
 
 const VERSION = 1;
 const MOST_CHARACTERS = 200_000; // A short link can unpack to far more than any program.
+const LONGEST_LINK = 16_000;
 const DAMAGED = "This link is damaged: it may have been cut short. Ask for it again.";
 
 /** What a link means by a key that it leaves out. @type {Readonly<State>} */
@@ -14,6 +15,10 @@ export const DEFAULTS = {
   options: {},
   top: 0,
   pick: 0,
+  values: {},
+  target: "",
+  search: "",
+  shelf: {},
 };
 
 /** @param {unknown} value */
@@ -25,6 +30,10 @@ const isCount = (value) => Number.isInteger(value) && Number(value) >= 0;
 /** @param {unknown} value @returns {value is object} */
 const isObject = (value) => value instanceof Object && !Array.isArray(value);
 
+/** @param {(item: unknown) => boolean} isValid @returns {(value: unknown) => boolean} */
+const allOf = (isValid) => (value) => isObject(value) && Object.values(value).every(isValid);
+const areOptions = allOf((value) => isText(value) || isSwitch(value));
+
 /** @type {Record<keyof State, (value: unknown) => boolean>} */
 const IS_VALID = {
   text: isText,
@@ -32,22 +41,33 @@ const IS_VALID = {
   view: (value) => value === "exactly" || value === "at-least" || value === "at-most",
   exact: isSwitch,
   find: isText,
-  options: (value) =>
-    isObject(value) && Object.values(value).every((v) => isText(v) || isSwitch(v)),
+  options: areOptions,
   top: isCount,
   pick: isCount,
+  values: allOf(isText),
+  target: isText,
+  search: isText,
+  shelf: allOf(areOptions),
 };
 const KEYS = /** @type {(keyof State)[]} */ (Object.keys(DEFAULTS));
 
-/** @param {State} state */
+/** Return what was stored as a whole state, or null if it is none. @param {unknown} stored */
+export function checked(stored) {
+  const state = isObject(stored) && { ...DEFAULTS, ...stored };
+  return state && KEYS.every((key) => IS_VALID[key](state[key])) ? state : null;
+}
+
+/** Return the link to a state, or "" if it would be too long. @param {State} state */
 export async function linkTo(state) {
   const changed = KEYS.filter(
-    (key) => JSON.stringify(state[key]) !== JSON.stringify(DEFAULTS[key]),
+    (key) => key !== "shelf" && JSON.stringify(state[key]) !== JSON.stringify(DEFAULTS[key]),
   );
   const json = JSON.stringify(Object.fromEntries(changed.map((key) => [key, state[key]])));
+  if (json.length >= MOST_CHARACTERS) return "";
   const packed = new Blob([json]).stream().pipeThrough(new CompressionStream("deflate"));
   const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  if (base64.length > LONGEST_LINK) return "";
   return `#${VERSION}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
 }
 
@@ -60,10 +80,8 @@ export async function stateIn(hash) {
   // A link at the end of a sentence often takes the punctuation with it.
   const [, version, payload = ""] = /^#([1-9]\d*)\.([\w-]+)[=.,;:!?)]*$/.exec(hash) ?? [];
   if (Number(version) > VERSION) throw new Error("This link needs a newer release of diceexpr.");
-  const stored = await unpacked(payload).catch(() => null);
-  if (!isObject(stored)) throw new Error(DAMAGED);
-  const state = { ...DEFAULTS, ...stored };
-  if (!KEYS.every((key) => IS_VALID[key](state[key]))) throw new Error(DAMAGED);
+  const state = checked(await unpacked(payload).catch(() => null));
+  if (!state) throw new Error(DAMAGED);
   return state;
 }
 

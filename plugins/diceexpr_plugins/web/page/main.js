@@ -1,122 +1,131 @@
-// The page's one state, which the address, the controls and the answer all follow.
+// Joining the parts of the page. `state.js` owns the state, and each part follows it.
 
-import { Answers } from "./answers.js";
+import { Answers, failed, requestFor } from "./answers.js";
 import { pyodide, server } from "./backends.js";
-import { button, byId, fill, html, refill } from "./dom.js";
-import { box, showText } from "./editor.js";
-import { finderForm } from "./finding.js";
+import { byId, fill, html, toast } from "./dom.js";
+import { box } from "./editor.js";
+import { offerFiles } from "./files.js";
+import { darkScheme } from "./ink.js";
 import { showLibrary } from "./library.js";
-import { DEFAULTS, linkTo, stateIn } from "./link.js";
-import { foldRolls, restoreRolls } from "./rolls.js";
-import { copy } from "./saving.js";
+import { DEFAULTS, linkTo } from "./link.js";
+import { copyMarkdown, downloadCsv, drawAnswer, pickedIn } from "./output.js";
+import { showQuestions } from "./questions.js";
+import { foldRolls, restoreRolls, showRolls } from "./rolls.js";
+import { copy, download } from "./saving.js";
+import { matching } from "./sheet.js";
+import { begin, change, state, subscribe, type } from "./state.js";
+
+const MOST_LINES = 50;
 
 /** @type {Start} */
 const start = await (await fetch("start.json")).json();
 const FIRST = { ...DEFAULTS, ...start.examples[0]?.state };
-const PROMPT = byId("prompt").textContent;
 const dialects = /** @type {HTMLSelectElement} */ (byId("dialect"));
+const target = /** @type {HTMLInputElement} */ (byId("target"));
+const backend = start.backend === "server" ? server() : pyodide();
+const answers = new Answers(backend, draw);
 
-let state = FIRST;
-let wasTyped = false;
-/** Addresses are made in the background, and must be written in order. */
-let addressed = Promise.resolve();
-
-const answers = new Answers(start.backend === "server" ? server() : pyodide(), state, change);
-
-/**
- * Change the state. Back undoes a whole run of typing, or any one other change.
- * @param {Partial<State>} changes
- * @param {boolean} typed
- */
-function change(changes, typed = false) {
-  const next = { ...state, ...changes };
-  const method = typed && wasTyped ? "replaceState" : "pushState";
-  addressed = addressed
-    .then(async () => history[method](null, "", await linkTo(next)))
-    .catch(reportError);
-  byId("notice").hidden = true;
-  show(next, typed);
+function draw() {
+  drawAnswer(answers.shown?.reply, roll);
 }
 
-/** @param {State} next @param {boolean} typed */
-function show(next, typed = false) {
-  // What is being typed in must not be made anew.
-  if (!typed) showQuestion(next);
-  if (box.value && next.text !== state.text) foldRolls();
-  showText(next.text);
-  state = next;
-  wasTyped = typed;
+/** Roll expressions that Python wrote. @param {Rollable[]} rolls @param {AbortSignal} signal */
+async function rolled(rolls, signal) {
+  const text = rolls.map(({ expression }) => expression).join("\n");
+  const reply = await backend.ask("roll", { text, dialect: "native" }, signal);
+  const titled = reply.rolls?.map((each) => ({
+    ...each,
+    title: rolls[each.line - 1]?.title ?? "",
+  }));
+  return { ...reply, rolls: titled };
+}
+
+/** @type {Roller} */
+function roll(what, place) {
+  showRolls((signal) => rolled([what], signal), place);
+}
+
+/** Roll what is in the box now: or the answer that is picked for it, or its lines that are found. */
+function rollBox() {
+  const { text, dialect, values, find } = state;
+  showRolls(async (signal) => {
+    if (!text.trim()) return failed("Type a roll first.");
+    const reply = find || answers.shown?.reply.sheet ? await answers.current : { problems: [] };
+    const picked = pickedIn(reply);
+    if (picked) return rolled([picked], signal);
+    if (find) return failed("No dice were found for this.");
+    if (!reply.sheet) return backend.ask("roll", { text, dialect, values }, signal);
+    const lines = matching(reply.sheet).filter(({ summary }) => summary);
+    if (lines.length && lines.length <= MOST_LINES) return rolled(lines, signal);
+    return failed(`Search the sheet for up to ${MOST_LINES} lines, or use a line's own button.`);
+  });
+}
+
+async function downloadCounts() {
+  const { text, problems } = await backend.ask("counts", requestFor(state)).catch(failed);
+  if (text) download(new Blob([text], { type: "text/csv" }), "counts.csv");
+  else toast(problems[0]?.message ?? "");
+}
+
+async function share() {
+  const hash = await linkTo(state);
+  if (hash) copy(new URL(hash, location.href).href, "Link copied. It holds all that you see.");
+  else toast("This text is too long for a link. Save it as a file, and send that.");
+}
+
+showQuestions(start);
+subscribe((before, typed) => {
   dialects.value = state.dialect;
   dialects.title = start.dialects.find(({ name }) => name === state.dialect)?.help ?? "";
-  const firstLine = state.text.trim().split("\n", 1)[0]?.slice(0, 60);
-  document.title =
-    firstLine && state !== FIRST ? `${firstLine} · diceexpr` : "diceexpr: exact dice odds";
-  answers.update(state, { typed, known: state === FIRST ? start.first : undefined });
-}
-
-/** Show the tabs, and the form of the one that is chosen. @param {State} shown */
-function showQuestion({ find, options }) {
-  const finder = start.finders.find(({ name }) => name === find);
-  const questions = [{ name: "", label: "Odds", preset: {} }, ...start.finders];
-  const tabs = questions.map(({ name, label, preset = {} }) => {
-    const isChosen = name === (finder?.name ?? "");
-    const choose = () =>
-      name === state.find || change({ find: name, options: preset, top: 0, pick: 0 });
-    return button(label, choose, {
-      id: `tab-${name}`,
-      role: "tab",
-      tabindex: isChosen ? 0 : -1,
-      "aria-selected": String(isChosen),
-      "aria-controls": "question",
-    });
-  });
-  refill(byId("tabs"), tabs);
-  byId("question").setAttribute("aria-labelledby", `tab-${finder?.name ?? ""}`);
-  byId("prompt").textContent = finder?.prompt || PROMPT;
-  const form =
-    finder && finderForm(finder, options, (next) => change({ options: next, pick: 0 }, true));
-  refill(byId("finder"), form ?? []);
-}
-
-async function followAddress() {
-  byId("notice").hidden = true;
-  try {
-    show(location.hash ? await stateIn(location.hash) : FIRST);
-  } catch (error) {
-    byId("notice").textContent = /** @type {Error} */ (error).message;
-    byId("notice").hidden = false;
-    show(DEFAULTS);
-  }
-}
-
-box.addEventListener("input", () => change({ text: box.value, top: 0, pick: 0 }, true));
-box.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
-  if (key === "Enter" && (ctrlKey || metaKey)) answers.rollShown();
+  if (target.value !== state.target) target.value = state.target;
+  const isFirst = JSON.stringify(requestFor(state)) === JSON.stringify(requestFor(FIRST));
+  const firstLine = state.text.trimStart().split("\n", 1)[0]?.slice(0, 60);
+  document.title = firstLine && !isFirst ? `${firstLine} · diceexpr` : "diceexpr: exact dice odds";
+  if (before !== DEFAULTS && (before.text !== state.text || before.find !== state.find))
+    foldRolls();
+  answers.update(typed, isFirst ? start.first : undefined);
+  if (
+    before.view !== state.view ||
+    before.pick !== state.pick ||
+    (!typed && before.search !== state.search)
+  )
+    draw();
 });
-byId("tabs").addEventListener("keydown", ({ key }) => {
-  const tabs = [...byId("tabs").querySelectorAll("button")];
-  const at = tabs.findIndex((tab) => tab.matches(":focus"));
-  const to = { ArrowLeft: at - 1, ArrowRight: (at + 1) % tabs.length, Home: 0, End: -1 }[key];
-  const tab = to === undefined ? undefined : tabs.at(to);
-  tab?.focus();
-  tab?.click();
+
+let width = byId("answer").clientWidth;
+new ResizeObserver(() => {
+  if (width === byId("answer").clientWidth) return;
+  width = byId("answer").clientWidth;
+  if (!answers.shown?.reply.sheet) requestAnimationFrame(draw);
+}).observe(byId("answer"));
+darkScheme.addEventListener("change", draw);
+
+addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  rollBox();
 });
 dialects.addEventListener("change", () => change({ dialect: dialects.value }));
-byId("roll").addEventListener("click", () => answers.rollShown());
-byId("markdown").addEventListener("click", () => answers.save("markdown"));
-byId("csv").addEventListener("click", () => answers.save("csv"));
-byId("share").addEventListener("click", () => {
-  const link = linkTo(state).then((hash) => new URL(hash, location.href).href);
-  copy(link, "Link copied. It holds all that you see.");
-});
-addEventListener("popstate", followAddress);
+target.addEventListener("input", () => type({ target: target.value }));
+byId("roll").addEventListener("click", rollBox);
+byId("markdown").addEventListener(
+  "click",
+  () => answers.shown && copyMarkdown(answers.shown.reply),
+);
+byId("csv").addEventListener("click", () => answers.shown && downloadCsv(answers.shown.reply));
+byId("counts").addEventListener("click", downloadCounts);
+byId("share").addEventListener("click", share);
 
 fill(
   dialects,
   start.dialects.map(({ name, help }) => html("option", { title: help }, name)),
 );
-showLibrary(start, (example) => change({ ...DEFAULTS, ...example }));
+showLibrary(start);
+offerFiles(start, () => answers.shown?.reply.dialect ?? undefined);
 restoreRolls();
 // On a slow line, typing can begin before this script does.
-if (box.value && !location.hash) change({ text: box.value });
-else await followAddress();
+const early = box.value;
+await begin(FIRST);
+if (early && early !== state.text && box.matches(":focus")) type({ text: early });
+// On a phone, the keyboard would hide the answer.
+if (matchMedia("(pointer: fine)").matches) box.focus({ preventScroll: true });

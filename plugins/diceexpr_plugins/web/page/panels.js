@@ -1,64 +1,73 @@
 // One panel of an answer: its figures at a glance, its chart and its tables.
 
-import { chartFigure, hasViews, VIEW_NAMES, VIEWS } from "./chart.js";
+import { chartFigure, VIEW_NAMES, VIEWS } from "./chart.js";
 import { button, html } from "./dom.js";
+import { worded } from "./messages.js";
 import { download, pngFile, svgFile } from "./saving.js";
-import { chartTable, tableOf } from "./tables.js";
+import { change, state } from "./state.js";
+import { tableOf } from "./tables.js";
 
-/** @typedef {{state: State, width: number, change: (changes: Partial<State>) => void}} Setting */
+/** Return a panel's blocks in the view that is chosen, if it has that one. @param {Panel} panel */
+export function blocksOf({ views }) {
+  return views[state.view] ?? views.exactly;
+}
 
-/** @param {Panel} panel @param {number} index @param {Setting} setting */
-export function panelSection(panel, index, setting) {
-  const { title, rolls, figures, above, chart, sentences, tables, listed, notes } = panel;
-  const { state, width } = setting;
+/** @param {Panel} panel @param {number} index @param {number} width */
+export function panelSection(panel, index, width) {
+  const { title, expression } = panel;
+  const blocks = blocksOf(panel);
+  const hasPlot = blocks.some(({ kind }) => kind === "plot");
   // A title is in the box already, but a letter that stands for a long roll is not.
-  const legend = rolls
-    .filter(([name]) => name && !state.find && !state.text.includes(`${name}:`))
+  const legend = blocks
+    .flatMap((block) => (block.kind === "legend" ? block.figures : []))
+    .filter(([name]) => !state.find && !state.text.includes(name.length > 2 ? name : `${name}:`))
     .map(([name, roll]) => `${name} is ${roll}`);
-  const tiles = figures.map(([name, text]) =>
-    html("div", {}, html("dt", {}, name), html("dd", {}, text)),
+  const parts = blocks.flatMap((block) =>
+    block.kind === "plot"
+      ? [controls(panel, index, block), chartFigure(block, panel, width), notesList(legend)]
+      : part(block),
   );
   return html(
     "section",
     { class: "panel" },
-    (title || (chart && !above.length && !state.find)) && html("h2", {}, nameOf(panel)),
-    ...rolls.map(
-      ([name, roll]) => !name && html("p", { class: "subtitle" }, html("code", {}, roll)),
-    ),
-    tiles.length > 0 && html("dl", { class: "figures" }, ...tiles),
-    ...above.map((table) => tableOf(table)),
-    (chart || title || above[0]) && controls(panel, index, setting),
-    chart && chartFigure(chart, state.view, width, nameOf(panel)),
-    sentences.length > 0 && !state.find && html("p", { class: "verdict" }, sentences.join(" ")),
-    notesList([...legend, ...notes]),
-    ...tables.map((table) => tableOf(table)),
-    chart && listed && chartTable(chart, state.view),
+    !!title && !state.find && html("h2", {}, title),
+    !!expression && html("p", { class: "subtitle" }, html("code", {}, expression)),
+    !hasPlot && !state.find && controls(panel, index),
+    ...parts,
   );
+}
+
+/** @param {Block} block */
+function part(block) {
+  switch (block.kind) {
+    case "figures": {
+      const tiles = block.figures.map(([name, text]) =>
+        html("div", {}, html("dt", {}, name || "or"), html("dd", {}, text)),
+      );
+      return html("dl", { class: "figures" }, ...tiles);
+    }
+    case "table":
+      return tableOf(block);
+    case "sentences":
+      return !state.find && html("p", { class: "verdict" }, block.sentences.join(" "));
+    case "line":
+      return html("p", { class: "verdict" }, block.text);
+    case "note":
+      return notesList([block.text]);
+    default:
+      return false;
+  }
 }
 
 /** @param {string[]} notes */
 export function notesList(notes) {
-  const items = notes.map((note) => html("li", {}, note));
+  const items = notes.map((note) => html("li", {}, ...worded(note)));
   return items.length > 0 && html("ul", { class: "notes" }, ...items);
 }
 
-/** Return a panel in a sentence, for a screen reader. @param {Panel} panel */
-export function summary(panel) {
-  const figures = panel.figures.map((figure) => figure.join(" "));
-  return [nameOf(panel), ...figures, ...panel.sentences.slice(0, 1)].join(", ");
-}
-
-/** @param {Panel} panel */
-function nameOf({ title, chart, above }) {
-  const stacked = chart?.kind === "stacks" ? chart.labels : undefined;
-  const names = above[0]?.rows.map(([name]) => name) ?? stacked ?? chart?.series.map((s) => s.name);
-  return title || (names ?? []).join(" vs ");
-}
-
-/** @param {Panel} panel @param {number} index @param {Setting} setting */
-function controls(panel, index, { state, change }) {
-  const { chart } = panel;
-  const views = VIEWS.map((view) =>
+/** @param {Panel} panel @param {number} index @param {Plot} [plot] */
+function controls({ title, views }, index, plot) {
+  const choices = VIEWS.map((view) =>
     button(VIEW_NAMES[view], () => change({ view }), {
       id: `${view}-${index}`,
       "aria-pressed": String(view === state.view),
@@ -70,25 +79,20 @@ function controls(panel, index, { state, change }) {
     checked: state.exact,
     change: () => change({ exact: !state.exact }),
   });
-  /** @param {Chart} drawn @param {string} kind @param {(picture: Blob) => Promise<Blob>} made */
+  /** @param {Plot} drawn @param {string} kind @param {(picture: Blob) => Promise<Blob>} made */
   const saver = (drawn, kind, made) =>
     button(
       `↓ ${kind}`,
-      async () =>
-        download(
-          await made(svgFile(drawn, state.view, nameOf(panel))),
-          `odds.${kind.toLowerCase()}`,
-        ),
+      async () => download(await made(svgFile(drawn, title)), `odds.${kind.toLowerCase()}`),
       { class: "plain", "aria-label": `Download ${kind}` },
     );
   return html(
     "div",
     { class: "row controls" },
-    chart &&
-      hasViews(chart) &&
-      html("div", { class: "views", role: "group", "aria-label": "View" }, ...views),
+    views["at-least"] &&
+      html("div", { class: "views", role: "group", "aria-label": "View" }, ...choices),
     html("label", { class: "switch" }, exact, "Fractions"),
-    chart && saver(chart, "SVG", async (picture) => picture),
-    chart && saver(chart, "PNG", pngFile),
+    plot && saver(plot, "SVG", async (picture) => picture),
+    plot && saver(plot, "PNG", pngFile),
   );
 }

@@ -1,34 +1,35 @@
-// A chart as an SVG picture of a given width.
+// Drawing a plot as SVG, at a given width. Python has laid it out: this only turns that to pixels.
 
 import { svg } from "./dom.js";
 import { area, colour, line, marker } from "./ink.js";
 
 /** @typedef {import("./ink.js").Palette} Palette */
-/** @typedef {{row: number, x: number, y: number, width: number, height: number}} Band */
-/** @typedef {{marks: Element[], bands: Band[], height: number}} Plot */
+/** @typedef {{place: number, line?: number, x: number, y: number, width: number, height: number}} Band */
+/** @typedef {{marks: Element[], bands: Band[], height: number}} Drawing */
 
 export const FONT = { "font-family": "system-ui, sans-serif", "font-size": 12 };
-const CHARACTER = 7; // About how wide one is, in that font.
+export const CHARACTER = 7; // About how wide one is, in that font.
+const LINE = 15;
+const TOP = 26;
 const MOST_MARKERS = 24;
-
-/** @param {Series} series @param {View} view */
-export function columnOf(series, view) {
-  return series.views[view] ?? series.views.exactly;
-}
+const TALLEST = 1500;
 
 /**
- * Return the marks of a chart, and the band that each row takes up.
- * @param {Chart} chart @param {View} view @param {number} width @param {Palette} palette
- * @returns {Plot}
+ * Return the marks of a plot, and the band that each thing to point at takes up.
+ * @param {Plot} plot @param {number} width @param {Palette} palette
+ * @returns {Drawing}
  */
-export function plot(chart, view, width, palette) {
-  return (chart.kind === "stacks" ? stacks : axes)(chart, view, width, palette);
+export function drawn(plot, width, palette) {
+  const draw = plot.mark === "shades" ? shades : plot.x_names.length ? rows : axes;
+  return draw(plot, width, palette);
 }
 
-/** @param {string} text @param {number} room */
+/** Cut out the middle, since names that start alike differ at the end. @param {string} text @param {number} room */
 export function shortened(text, room) {
-  const most = Math.max(Math.floor(room / CHARACTER), 2);
-  return text.length > most ? `${[...text].slice(0, most - 1).join("")}…` : text;
+  const [characters, most] = [[...text], Math.max(Math.floor(room / CHARACTER), 3)];
+  if (characters.length <= most) return text;
+  characters.splice(Math.floor(most / 2), characters.length - most + 1, "…");
+  return characters.join("");
 }
 
 /** @param {string} text @param {number} x @param {number} y @param {string} anchor @param {string} fill */
@@ -36,80 +37,89 @@ export function label(text, x, y, anchor, fill) {
   return svg("text", { x, y, fill, "text-anchor": anchor }, text);
 }
 
-/** Return round numbers that cover a range. @param {number} low @param {number} high */
-function ticksOver(low, high) {
-  const rough = (high - low || 1) / 5;
+/**
+ * Return round numbers that cover a plot's values, with their labels.
+ * @param {Plot} plot @param {number} about How many.
+ */
+function ticksOf({ lines, mark, y_label }, about) {
+  const values = mark === "stacks" ? [100] : lines.flatMap(({ ys }) => ys);
+  const [least, most] = [Math.min(0, ...values), Math.max(0, ...values)];
+  const rough = (most - least || 1) / about;
   const decade = 10 ** Math.floor(Math.log10(rough));
   const step = decade * ([1, 2, 5].find((each) => each * decade >= rough * 0.999) ?? 10);
-  const first = Math.floor(low / step);
-  const count = Math.max(Math.ceil(high / step - 1e-9) - first, 1) + 1;
-  return Array.from({ length: count }, (_, index) => (first + index) * step);
+  const first = Math.floor(least / step);
+  const count = Math.max(Math.ceil(most / step - 1e-9) - first, 1);
+  const ticks = Array.from({ length: count + 1 }, (_, index) => {
+    const value = (first + index) * step;
+    return { value, text: `${Number(value.toPrecision(6))}${y_label.endsWith("(%)") ? "%" : ""}` };
+  });
+  /** @param {number} value */
+  const share = (value) => (value / step - first) / count;
+  return { ticks, share };
 }
 
-/** @type {typeof plot} */
-function axes(chart, view, width, palette) {
-  const columns = chart.series.map((series) => columnOf(series, view));
-  const placed = chart.slots.flatMap((slot, row) => (slot === null ? [] : [{ slot, row }]));
-  const values = columns.flatMap((column) => placed.map(({ row }) => column.values[row] ?? 0));
-  const ticks = ticksOver(Math.min(0, ...values), Math.max(0, ...values));
-  const [scale, unit] = chart.measure === "chance" ? [100, "%"] : [1, ""];
-  const tickLabels = ticks.map((tick) => `${Number((scale * tick).toPrecision(6))}${unit}`);
+/** @param {Plot} plot @param {Palette} palette */
+function measure({ y_label }, palette) {
+  return label(y_label.replace(" (%)", ""), 0, 12, "start", palette.faint);
+}
 
-  const left = Math.max(...tickLabels.map((text) => text.length)) * CHARACTER + 12;
-  const top = 10;
-  const bottom = top + Math.round(Math.min(Math.max(width * 0.38, 160), 270));
-  const pitch = (width - left) / (Math.max(...placed.map(({ slot }) => slot)) + 1);
-  const [low = 0, high = 1] = [ticks[0], ticks.at(-1)];
-  /** @param {number} value */
-  const yOf = (value) => bottom - ((value - low) / (high - low)) * (bottom - top);
-  const bands = placed.map(({ slot, row }) => {
-    return { row, x: left + slot * pitch, y: top, width: pitch, height: bottom - top };
+/** @type {typeof drawn} */
+function axes(plot, width, palette) {
+  const { ticks, share } = ticksOf(plot, 5);
+  const left = Math.max(...ticks.map(({ text }) => text.length)) * CHARACTER + 12;
+  const bottom = TOP + Math.round(Math.min(Math.max(width * 0.38, 160), 270));
+  const xs = plot.places.map(([x]) => x);
+  const start = Math.min(...xs) - plot.pitch / 2;
+  const scale = (width - left) / (Math.max(...xs) + plot.pitch / 2 - start);
+  const pitch = Math.max(plot.pitch * scale, 1);
+  /** @param {number} x */
+  const xOf = (x) => left + (x - start) * scale;
+  /** @param {number} y */
+  const yOf = (y) => bottom - share(y) * (bottom - TOP);
+  const bands = xs.map((x, place) => {
+    return { place, x: xOf(x) - pitch / 2, y: TOP, width: pitch, height: bottom - TOP };
   });
 
-  const rules = ticks.flatMap((tick, index) => [
+  const rules = ticks.flatMap(({ value, text }) => [
     svg("path", {
-      d: `M${left} ${yOf(tick)}H${width}`,
-      stroke: tick ? palette.rule : palette.faint,
+      d: `M${left} ${yOf(value)}H${width}`,
+      stroke: value ? palette.rule : palette.faint,
     }),
-    label(tickLabels[index] ?? "", left - 6, yOf(tick) + 4, "end", palette.faint),
+    label(text, left - 6, yOf(value) + 4, "end", palette.faint),
   ]);
-  const curves = columns.flatMap((column, index) => {
-    const points = bands.flatMap(({ row, x }) => {
-      const value = column.values[row];
-      return typeof value === "number" ? [{ x: x + pitch / 2, y: yOf(value), value }] : [];
-    });
-    if (chart.kind === "bars" && columns.length === 1) {
+  const curves = plot.lines.flatMap((each, index) => {
+    const points = each.xs.map((x, at) => ({ x: xOf(x), y: yOf(each.ys[at] ?? 0) }));
+    if (plot.mark === "bars") {
       const thickness = Math.min(pitch > 4 ? pitch * 0.82 : pitch, 72);
       const outlines = points.map(
         ({ x, y }) => `M${x - thickness / 2} ${bottom}V${y}h${thickness}V${bottom}z`,
       );
       return [svg("path", { d: outlines.join(""), fill: colour(index, palette) })];
     }
-    // A total that a roll cannot make is a gap in its curve, and not a fall to 0.
-    const made =
-      chart.kind === "bars" && view === "exactly" ? points.filter((p) => p.value) : points;
-    const every = Math.ceil(made.length / Math.min(MOST_MARKERS, width / 22));
-    return [
-      line(index, palette, made.map(({ x, y }, at) => `${at ? "L" : "M"}${x} ${y}`).join("")),
-      ...made.filter((_, at) => at % every === 0).map(({ x, y }) => marker(index, palette, x, y)),
-    ];
+    const markers = points.map(({ x, y }) => marker(index, palette, x, y));
+    if (plot.mark === "points") return markers;
+    const path = points.map(({ x, y }, at) => {
+      if (at && plot.mark === "steps-pre") return `V${y}H${x}`;
+      return at && plot.mark === "steps-post" ? `H${x}V${y}` : `${at ? "L" : "M"}${x} ${y}`;
+    });
+    const every = Math.ceil(points.length / Math.min(MOST_MARKERS, width / 22));
+    return [line(index, palette, path.join("")), ...markers.filter((_, at) => at % every === 0)];
   });
-  const names = axisLabels(chart, bands, width).map(({ text, x }) =>
-    label(text, x, bottom + 18, "middle", palette.faint),
-  );
-  const marks = [...rules, ...curves, ...names];
-  if (chart.kind === "bars") return { marks, bands, height: bottom + 26 };
-  marks.push(label(chart.axis, (left + width) / 2, bottom + 36, "middle", palette.text));
-  return { marks, bands, height: bottom + 42 };
+  const foot = footOf(plot, bands, width, bottom, palette);
+  return {
+    marks: [measure(plot, palette), ...rules, ...curves, ...foot.marks],
+    bands,
+    height: foot.height,
+  };
 }
 
 /**
  * Return as many labels as fit under the bands, at round numbers where there are any.
- * @param {Chart} chart @param {Band[]} bands @param {number} width
+ * @param {Plot} plot @param {Band[]} bands @param {number} width @param {number} top @param {Palette} palette
  */
-function axisLabels(chart, bands, width) {
-  const all = bands.map(({ row, x, width: pitch }) => {
-    const text = (chart.labels[row] ?? "").replace(/\.\..*/, "");
+function footOf(plot, bands, width, top, palette) {
+  const all = bands.map(({ place, x, width: pitch }) => {
+    const text = (plot.places[place]?.[1] ?? "").replace(/\.\..*/, "");
     return { text: shortened(text, Math.max(pitch, 84)), x: x + pitch / 2 };
   });
   const room = Math.max(...all.map(({ text }) => text.length)) * CHARACTER + 8;
@@ -122,43 +132,114 @@ function axisLabels(chart, bands, width) {
       return fits;
     });
   };
-  for (const multiple of [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000]) {
-    const round = all.filter(({ text }) => Number(text) % multiple === 0);
-    const fitting = spaced(round);
-    if (fitting.length > 2 && fitting.length >= round.length - 1) return fitting;
-  }
-  return spaced(all);
+  const rounds = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000].map((multiple) =>
+    all.filter(({ text }) => Number(text) % multiple === 0),
+  );
+  const round = rounds.find((some) => spaced(some).length >= Math.max(some.length - 1, 3));
+  const marks = spaced(round ?? all).map(({ text, x }) =>
+    label(text, x, top + 18, "middle", palette.faint),
+  );
+  if (plot.x_label === "Outcome") return { marks, height: top + 26 };
+  marks.push(
+    label(plot.x_label, ((bands[0]?.x ?? 0) + width) / 2, top + 36, "middle", palette.text),
+  );
+  return { marks, height: top + 42 };
 }
 
-/** @type {typeof plot} */
-function stacks(chart, view, width, palette) {
-  const longest = Math.max(...chart.labels.map((text) => text.length));
-  const left = longest ? Math.min(longest * CHARACTER + 10, width * 0.4) : 0;
-  const pitch = Math.max(Math.min(300 / chart.labels.length, 44), 18);
-  const name = chart.series.length > 1 ? chart.axis : "";
-  const top = name ? 18 : 0;
-  const bands = chart.labels.map((_, row) => {
-    return { row, x: 0, y: top + row * pitch, width, height: pitch };
-  });
+/**
+ * Return names down the left side, as many as fit, and the room that they take.
+ * @param {string[]} names @param {number} pitch @param {number} width @param {Palette} palette
+ */
+function side(names, pitch, width, palette) {
+  const left = Math.min(
+    Math.max(...names.map((name) => name.length)) * CHARACTER + 12,
+    width * 0.45,
+  );
+  const every = Math.ceil(LINE / pitch);
+  const marks = names.flatMap((name, row) =>
+    row % every
+      ? []
+      : label(
+          shortened(name, left - 8),
+          left - 8,
+          TOP + (row + 0.5) * pitch + 4,
+          "end",
+          palette.text,
+        ),
+  );
+  return { left, marks };
+}
+
+/** Bars on their sides, stacked or side by side. @type {typeof drawn} */
+function rows(plot, width, palette) {
+  const isStacked = plot.mark === "stacks";
+  const [count, abreast] = [plot.places.length, isStacked ? 1 : plot.lines.length];
+  const pitch = Math.min(Math.max(Math.min(300 / count, 44), 10 * abreast + 8), TALLEST / count);
+  const { left, marks: names } = side(plot.x_names, pitch, width, palette);
+  const { ticks, share } = ticksOf(plot, width < 500 ? 2 : 5);
+  const [bottom, length] = [TOP + count * pitch, width - left - 16];
+  const bands = plot.places.map((_, place) => ({
+    place,
+    x: 0,
+    y: TOP + place * pitch,
+    width,
+    height: pitch,
+  }));
   const ends = bands.map(() => left);
-  const parts = chart.series.map((series, index) => {
-    const outlines = bands.map(({ row, y }) => {
-      const start = ends[row] ?? left;
-      const length = (columnOf(series, view).values[row] ?? 0) * (width - left);
-      ends[row] = start + length;
-      const drawn = length > 3 ? length - 1.5 : length;
-      return `M${start} ${y + 3}h${drawn}v${pitch - 6}h${-drawn}z`;
+  const thickness = (pitch * 0.82) / abreast;
+  const bars = plot.lines.map(({ ys }, index) => {
+    const outlines = bands.map(({ place, y }) => {
+      const [start, whole] = [ends[place] ?? left, share(ys[place] ?? 0) * length];
+      if (isStacked) ends[place] = start + whole;
+      const shown = isStacked && whole > 3 ? whole - 1.5 : whole;
+      return `M${start} ${y + pitch * 0.09 + (index % abreast) * thickness}h${shown}v${thickness}h${-shown}z`;
     });
     return area(index, palette, outlines.join(""));
   });
-  const names = bands.map(({ row, y }) => {
-    const text = shortened(chart.labels[row] ?? "", left - 8);
-    return label(text, left - 8, y + pitch / 2 + 4, "end", palette.text);
+  const rules = ticks.flatMap(({ value, text }) => {
+    const x = left + share(value) * length;
+    const rule = svg("path", { d: `M${x} ${TOP}V${bottom}`, stroke: palette.rule });
+    return [rule, label(text, x, bottom + 16, "middle", palette.faint)];
   });
-  const bottom = top + bands.length * pitch;
-  const scale = ["start", "middle", "end"].map((anchor, at) =>
-    label(`${at * 50}%`, left + (at / 2) * (width - left), bottom + 16, anchor, palette.faint),
+  const heading = label(plot.x_label, 0, 12, "start", palette.faint);
+  return { marks: [heading, ...rules, ...bars, ...names], bands, height: bottom + 22 };
+}
+
+/** A cell for each point, the darker the greater. @type {typeof drawn} */
+function shades(plot, width, palette) {
+  const pitch = Math.min(400 / plot.lines.length, 22);
+  const { left, marks: names } = side(
+    plot.lines.map((each) => each.label),
+    pitch,
+    width,
+    palette,
   );
-  const axis = label(name, 0, 12, "start", palette.faint);
-  return { marks: [axis, ...parts, ...names, ...scale], bands, height: bottom + 22 };
+  const values = plot.lines.flatMap(({ ys }) => ys);
+  const [least, most] = [Math.min(0, ...values), Math.max(0, ...values)];
+  const places = new Map(plot.places.map(([x], place) => [x, place]));
+  const cell = { width: (width - left) / places.size, height: pitch };
+  /** @param {number} place @param {number} row */
+  const box = (place, row) => ({ x: left + place * cell.width, y: TOP + row * pitch, ...cell });
+  const points = plot.lines.flatMap(({ xs, ys }, line) =>
+    xs.map((x, at) => ({ place: places.get(x) ?? 0, line, value: ys[at] ?? 0 })),
+  );
+  const cells = points.map(({ place, line, value }) =>
+    svg("rect", {
+      ...box(place, line),
+      opacity: 0.04 + (0.96 * (value - least)) / (most - least || 1),
+    }),
+  );
+  const columns = plot.places.map((_, place) => ({ place, ...box(place, 0) }));
+  const foot = footOf(plot, columns, width, TOP + plot.lines.length * pitch, palette);
+  const [low, high] = [least, most].map((value) => Number(value.toPrecision(3)));
+  const key = label(
+    `${plot.y_label}, from ${low} (faint) to ${high} (full)`,
+    0,
+    12,
+    "start",
+    palette.faint,
+  );
+  const grid = svg("g", { fill: colour(0, palette), "shape-rendering": "crispEdges" }, ...cells);
+  const bands = points.map(({ place, line }) => ({ place, line, ...box(place, line) }));
+  return { marks: [key, grid, ...names, ...foot.marks], bands, height: foot.height };
 }

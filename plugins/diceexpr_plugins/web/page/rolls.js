@@ -1,35 +1,70 @@
 // The last few rolls, die by die. They outlast a reload, but are no part of a link.
 
+import { failed } from "./answers.js";
 import { byId, fill, html, speak } from "./dom.js";
 import { tableOf } from "./tables.js";
 
 const KEPT = 8;
-const STORE = "rolls-1";
+const STORE = "rolls-2";
+const MS_BEFORE_BUSY = 150;
 
 /** The rolls of each press of the button, newest first. @type {Roll[][]} */
 let presses = [];
 /** Whether the newest is of what is in the box. If not, it is folded away with the rest. */
 let isCurrent = true;
+let rolling = new AbortController();
 
 export function restoreRolls() {
+  byId("earlier").addEventListener("toggle", drawEarlier);
   withStorage((storage) => {
     presses = JSON.parse(storage.getItem(STORE) ?? "[]");
   });
   draw();
 }
 
-/** @param {Roll[]} rolls */
-export function addRolls(rolls) {
-  presses = [rolls, ...presses].slice(0, KEPT);
-  isCurrent = true;
-  withStorage((storage) => storage.setItem(STORE, JSON.stringify(presses)));
-  draw();
-  speak(rolls.map(({ title, total }) => `Rolled ${title}: ${total}.`).join(" "));
-  byId("last-roll").scrollIntoView({ block: "nearest" });
+/**
+ * Show a new roll or its refusal, and give up any that is still awaited.
+ * @param {(signal: AbortSignal) => Promise<Reply>} ask
+ * @param {HTMLElement} [place] Where, if not under the box.
+ */
+export async function showRolls(ask, place = byId("last-roll")) {
+  foldRolls();
+  const { signal } = rolling;
+  /** @param {import("./dom.js").Child[]} children */
+  const show = (children) => {
+    fill(place, children);
+    byId("rolls").hidden = !presses.length && !byId("last-roll").hasChildNodes();
+  };
+  const timer = setTimeout(() => show([html("p", { class: "busy" }, "Rolling…")]), MS_BEFORE_BUSY);
+  const stop = () => {
+    clearTimeout(timer);
+    show([]);
+    place.ariaBusy = "false";
+  };
+  show([]);
+  place.ariaBusy = "true";
+  signal.addEventListener("abort", stop);
+  const { rolls = [], problems } = await ask(signal).catch(failed);
+  if (signal.aborted) return;
+  signal.removeEventListener("abort", stop);
+  stop();
+  if (rolls.length) {
+    presses = [rolls, ...presses].slice(0, KEPT);
+    isCurrent = place === byId("last-roll");
+    withStorage((storage) => storage.setItem(STORE, JSON.stringify(presses)));
+    draw();
+  }
+  const faults = problems.map(({ message }) => `Not rolled. ${message}`);
+  show([...rolls.map(rollCard), ...faults.map((fault) => html("p", { class: "problem" }, fault))]);
+  const said = rolls.map((it) => `Rolled ${it.title || it.expression}: ${it.total}.`);
+  speak([...said, ...faults].join(" "));
+  place.scrollIntoView({ block: "nearest" });
 }
 
+/** Put the last roll away with the earlier ones, since it is no longer of what is in the box. */
 export function foldRolls() {
-  if (!isCurrent) return;
+  rolling.abort();
+  rolling = new AbortController();
   isCurrent = false;
   draw();
 }
@@ -44,20 +79,27 @@ function withStorage(use) {
 }
 
 function draw() {
-  const [last = [], ...earlier] = isCurrent ? presses : [[], ...presses];
   byId("rolls").hidden = !presses.length;
+  fill(byId("last-roll"), (isCurrent ? (presses[0] ?? []) : []).map(rollCard));
+  drawEarlier();
+}
+
+function drawEarlier() {
+  const earlier = presses.slice(Number(isCurrent));
   byId("earlier").hidden = !earlier.length;
-  fill(byId("last-roll"), last.map(rollCard));
-  fill(byId("earlier-rolls"), earlier.flat().map(rollCard));
+  const shown = byId("earlier").hasAttribute("open") ? earlier : [];
+  const cards = shown.map((rolls) => html("div", { class: "press" }, ...rolls.map(rollCard)));
+  fill(byId("earlier-rolls"), cards);
 }
 
 /** @param {Roll} roll */
-function rollCard({ title, total, labels, luck, throws, omitted, loops }) {
+function rollCard({ title, expression, total, labels, luck, throws, modifier, omitted, tables }) {
   const sums = labels.map(([name, sum]) => html("span", {}, html("b", {}, sum), ` ${name}`));
   const about = html(
     "div",
     {},
-    html("code", {}, title),
+    !!title && html("b", {}, title),
+    html("code", {}, expression),
     sums.length > 0 && html("p", { class: "labels" }, ...sums),
     !!luck && html("small", {}, luck),
   );
@@ -70,25 +112,44 @@ function rollCard({ title, total, labels, luck, throws, omitted, loops }) {
       html("strong", { class: total.length > 5 && "long" }, total),
       about,
     ),
-    html("div", { class: "throws" }, ...throws.map(throwGroup)),
+    html(
+      "div",
+      { class: "throws" },
+      ...throws.map(throwGroup),
+      !!modifier && html("b", { class: "modifier" }, modifier),
+    ),
     !!omitted && html("small", {}, omitted),
-    ...loops.map((loop) => tableOf(loop, "shaded")),
+    ...tables.map(tableOf),
   );
 }
 
 /** @param {Throw} thrown */
-function throwGroup({ expression, labels, discarded, dice }) {
+function throwGroup({ expression, labels, discarded, dice, total, dropped: isUnused }) {
   const name = [expression, ...labels, ...(discarded ? ["(rolled again)"] : [])].join(" ");
   const chips = dice.flatMap(({ value, dropped, faces }) => {
     const shown = faces.length ? faces : [{ face: value, rerolled: false, exploded: false }];
     const each = shown.map(({ face, rerolled, exploded }) =>
-      chip(face, exploded, rerolled ? "rerolled" : dropped || discarded ? "dropped" : ""),
+      chip(
+        face,
+        exploded,
+        rerolled ? "rerolled" : dropped || discarded || isUnused ? "dropped" : "",
+      ),
     );
     // A die that compounds or is clamped counts as something other than its last face.
     const isChanged = shown.at(-1)?.face !== value;
     return isChanged ? html("span", { class: "chain" }, ...each, `= ${value}`) : each;
   });
-  return html("div", {}, html("small", {}, name), html("div", { class: "dice" }, ...chips));
+  return html(
+    "div",
+    {},
+    html("small", {}, name),
+    html(
+      "div",
+      { class: "dice" },
+      ...chips,
+      !!total && dice.length > 1 && html(isUnused ? "s" : "b", {}, `= ${total}`),
+    ),
+  );
 }
 
 /** @param {string} face @param {boolean} exploded @param {string} fate Why it does not count. */

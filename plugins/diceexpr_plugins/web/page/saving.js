@@ -1,25 +1,35 @@
 // Taking an answer away: to the clipboard, or as a file.
 
-import { hasViews, VIEW_NAMES } from "./chart.js";
 import { html, svg, toast } from "./dom.js";
 import { LIGHT, swatch } from "./ink.js";
-import { FONT, label, plot, shortened } from "./plot.js";
+import { CHARACTER, drawn, FONT, label, shortened } from "./plot.js";
 
 const WIDTH = 800;
 const MARGIN = 24;
 const PNG_SCALE = 2;
 
-/** @param {Promise<string>} text @param {string} done What to say once it is copied. */
+/** @param {string} text @param {string} done What to say once it is copied. */
 export async function copy(text, done) {
-  // Safari allows a copy only straight after a click, so it is handed the text as a promise.
-  const blob = text.then((ready) => new Blob([ready], { type: "text/plain" }));
-  try {
-    await navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
-    toast(done);
-  } catch {
-    await text;
-    toast("The browser did not allow copying.");
-  }
+  const isCopied = navigator.clipboard
+    ? await navigator.clipboard.writeText(text).then(
+        () => true,
+        () => false,
+      )
+    : copyAsOfOld(text);
+  toast(isCopied ? done : "The browser did not allow copying.");
+}
+
+/** A page on plain HTTP has no `navigator.clipboard`. @param {string} text */
+function copyAsOfOld(text) {
+  /** @param {ClipboardEvent} event */
+  const write = (event) => {
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+  };
+  document.addEventListener("copy", write);
+  const isCopied = document.execCommand("copy");
+  document.removeEventListener("copy", write);
+  return isCopied;
 }
 
 /** @param {Blob} blob @param {string} name */
@@ -31,23 +41,26 @@ export function download(blob, name) {
 
 /**
  * Return a chart as a file that stands alone, with its title and legend.
- * @param {Chart} chart @param {View} view @param {string} title
+ * @param {Plot} plot @param {string} title
  */
-export function svgFile(chart, view, title) {
+export function svgFile(plot, title) {
   const inner = WIDTH - 2 * MARGIN;
-  const { marks, height } = plot(chart, view, inner, LIGHT);
-  const legend = (chart.series.length > 1 ? chart.series : []).map(({ name }, index) =>
+  const { marks, height } = drawn(plot, inner, LIGHT);
+  const names =
+    plot.lines.length > 1 && plot.mark !== "shades" ? plot.lines.map((it) => it.label) : [];
+  const room = Math.max(0, ...names.map((name) => name.length)) * CHARACTER + 48;
+  const columns = Math.max(Math.floor(inner / room), 1);
+  const legend = names.map((name, index) =>
     svg(
       "g",
-      { transform: `translate(${(index % 3) * (inner / 3)} ${46 + Math.floor(index / 3) * 20})` },
-      swatch(chart, index, LIGHT),
-      label(shortened(name, inner / 3 - 36), 32, 11, "start", LIGHT.text),
+      {
+        transform: `translate(${(index % columns) * room} ${28 + Math.floor(index / columns) * 20})`,
+      },
+      swatch(plot, index, LIGHT),
+      label(name, 32, 11, "start", LIGHT.text),
     ),
   );
-  const top = 46 + Math.ceil(legend.length / 3) * 20;
-  const measure = hasViews(chart)
-    ? `chance of ${VIEW_NAMES[view].toLowerCase()} each outcome`
-    : chart.measure;
+  const top = 30 + Math.ceil(legend.length / columns) * 20;
   const heading = label(shortened(title, inner * 0.75), 0, 14, "start", LIGHT.text);
   const size = { width: WIDTH, height: top + height + 2 * MARGIN };
   const picture = svg(
@@ -59,7 +72,6 @@ export function svgFile(chart, view, title) {
       "g",
       { transform: `translate(${MARGIN} ${MARGIN})` },
       svg("g", { "font-size": 16, "font-weight": 600 }, heading),
-      label(measure, 0, 34, "start", LIGHT.faint),
       ...legend,
       svg("g", { transform: `translate(0 ${top})` }, ...marks),
     ),

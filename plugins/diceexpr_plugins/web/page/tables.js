@@ -1,70 +1,40 @@
-// Tables: those that Python sends, and the values of a chart.
+// A table that Python sends.
 
-import { hasViews, VIEW_NAMES, VIEWS } from "./chart.js";
 import { html } from "./dom.js";
-import { columnOf } from "./plot.js";
 
-/**
- * @param {Table} table
- * @param {"shaded" | "barred"} look How a cell shows its shade.
- */
-export function tableOf({ caption, head, rows, shades }, look = "shaded") {
+/** @param {Table} table */
+export function tableOf({ caption, header, rows, shades, numeric, look = "shaded" }) {
+  /** @param {number} column */
+  const kind = (column) => ({ class: numeric?.[column] === false && "words" });
   const body = rows.map(([name, ...texts], row) => {
     const cells = texts.map((text, column) => {
-      const cell = html("td", {}, text);
+      const cell = html("td", kind(column + 1), text);
       const shade = shades?.[row]?.[column];
-      if (shade) cell.style.setProperty("--shade", shade.toFixed(3));
+      if (shade) cell.style.setProperty("--shade", String(shade));
       return cell;
     });
-    return html("tr", {}, html("th", { scope: "row" }, name), ...cells);
+    return html(
+      "tr",
+      {},
+      html("th", { scope: "row", class: !!name?.includes(" ", 12) && "words" }, name),
+      ...cells,
+    );
   });
-  const headings = head.map((text) => (text ? html("th", { scope: "col" }, text) : html("td")));
+  const headings = header.map((text, column) =>
+    text ? html("th", { scope: "col", ...kind(column) }, text) : html("td"),
+  );
+  const name = caption || header.filter(Boolean).join(", ");
   const table = html(
     "table",
-    { class: look, "aria-label": caption || head.filter(Boolean).join(", ") },
+    { class: look, "aria-label": name },
     html("thead", {}, html("tr", {}, ...headings)),
     html("tbody", {}, ...body),
   );
-  table.style.setProperty("--columns", String(head.length - 1));
+  table.style.setProperty("--columns", String(header.length - 1));
   return html(
     "div",
     { class: "table" },
     !!caption && html("p", { class: "caption" }, caption),
-    html(
-      "div",
-      {
-        class: "scroller",
-        role: "group",
-        tabindex: 0,
-        "aria-label": caption || head.filter(Boolean).join(", "),
-      },
-      table,
-    ),
+    html("div", { class: "scroller", role: "group", tabindex: 0, "aria-label": name }, table),
   );
-}
-
-/** @param {Chart} chart @param {View} view */
-export function chartTable(chart, view) {
-  const [only, second] = chart.series;
-  const columns =
-    only && !second && hasViews(chart)
-      ? VIEWS.map((each) => ({ name: VIEW_NAMES[each], ...columnOf(only, each) }))
-      : chart.series.map((series) => ({ name: series.name, ...columnOf(series, view) }));
-  const peaks = columns.map(({ values }) => Math.max(...values.map((value) => value ?? 0)));
-  const scales = second ? peaks.map(() => Math.max(...peaks)) : peaks;
-  const table = {
-    caption:
-      second && hasViews(chart)
-        ? `Every result: ${VIEW_NAMES[view].toLowerCase()}`
-        : "Every result",
-    head: [chart.axis, ...columns.map(({ name }) => name)],
-    rows: chart.labels.map((label, row) => [
-      label,
-      ...columns.map(({ texts }) => texts[row] ?? ""),
-    ]),
-    shades: chart.labels.map((_, row) =>
-      columns.map(({ values }, at) => (values[row] ?? 0) / (scales[at] || 1)),
-    ),
-  };
-  return tableOf(table, "barred");
 }

@@ -3,7 +3,7 @@
 type View = "exactly" | "at-least" | "at-most";
 type Options = Record<string, string | boolean>;
 
-/** All that a link holds. */
+/** All that a draft holds. A link holds all but the shelf. */
 interface State {
   text: string;
   dialect: string;
@@ -16,57 +16,79 @@ interface State {
   top: number;
   /** Which of them is laid over the original. */
   pick: number;
+  /** For the names that have no value in the text. */
+  values: Record<string, string>;
+  /** The chance or the mean that a sweep seeks. */
+  target: string;
+  /** The words that a sheet's lines must hold. */
+  search: string;
+  /** The options of the other tabs. */
+  shelf: Record<string, Options>;
 }
 
-interface Column {
-  values: (number | null)[];
+interface PlotLine {
+  label: string;
+  xs: number[];
+  ys: number[];
   texts: string[];
 }
 
-interface Series {
-  name: string;
-  views: { exactly: Column } & Partial<Record<View, Column>>;
-}
-
-interface Chart {
-  kind: "bars" | "lines" | "stacks";
-  axis: string;
-  /** What the values are: "chance", or a figure such as "mean". */
-  measure: string;
-  labels: string[];
-  /** Where each label stands along the axis, or null in a tail too thin to draw. */
-  slots: (number | null)[];
-  series: Series[];
+/** The block of that name in docs/bots.md. */
+interface Plot {
+  x_label: string;
+  y_label: string;
+  mark: "bars" | "stacks" | "shades" | "points" | "lines" | "steps-pre" | "steps-post";
+  places: [number, string][];
+  pitch: number;
+  x_names: string[];
+  lines: PlotLine[];
 }
 
 interface Table {
   caption: string;
-  head: string[];
+  header: string[];
   /** The first cell of a row is its heading. */
   rows: string[][];
+  /** Whether each column is of figures. */
+  numeric?: boolean[];
   /** From 0 to 1, for each cell after the first. */
-  shades?: (number | null)[][];
+  shades?: number[][];
+  look?: "shaded" | "barred";
 }
+
+type Block =
+  | { kind: "figures"; figures: [string, string][] }
+  | { kind: "legend"; figures: [string, string][] }
+  | { kind: "sentences"; sentences: string[] }
+  | { kind: "note" | "line"; text: string }
+  | ({ kind: "table" } & Table)
+  | ({ kind: "plot" } & Plot);
 
 interface Panel {
   title: string;
-  /** What each name in the panel stands for. */
-  rolls: [string, string][];
-  figures: [string, string][];
-  above: Table[];
-  chart: Chart | null;
-  sentences: string[];
-  tables: Table[];
-  /** Whether the chart's own values follow as a table. */
-  listed: boolean;
-  notes: string[];
+  /** What the title stands for, unless the title is the roll. */
+  expression: string;
+  views: { exactly: Block[] } & Partial<Record<View, Block[]>>;
+}
+
+interface SheetRow {
+  title: string;
+  line: number;
+  /** The expression, or for a table just its roll. */
+  name: string;
+  expression: string;
+  /** Empty if it was refused. */
+  summary: string;
+  faults: string[];
 }
 
 interface Problem {
   message: string;
-  line?: number;
-  column?: number;
+  line?: number | null;
+  column?: number | null;
   rewrites?: string[];
+  /** Whether the text is right, and only something else is wanted. */
+  advice?: boolean;
 }
 
 interface Found {
@@ -80,7 +102,14 @@ interface Found {
 interface Reply {
   problems: Problem[];
   notes?: string[];
+  /** Those that have no value in the text. */
+  names?: string[];
+  /** The dialect that read the whole text, if one did. */
+  dialect?: string | null;
+  swept?: boolean;
+  estimated?: boolean;
   panels?: Panel[];
+  sheet?: SheetRow[];
   found?: Found[];
   /** Whether more answers may be found. */
   more?: boolean;
@@ -105,16 +134,22 @@ interface Throw {
   labels: string[];
   discarded: boolean;
   dice: Die[];
+  /** Its sum, and whether that was dropped, if it is a member of a pool. */
+  total: string;
+  dropped: boolean;
 }
 
 interface Roll {
   title: string;
+  expression: string;
+  line: number;
+  modifier: string;
   total: string;
   labels: [string, string][];
   luck: string;
   throws: Throw[];
   /** The states of each loop. */
-  loops: Table[];
+  tables: Table[];
   /** What was left out of a roll with too many dice to draw. */
   omitted: string;
 }
@@ -147,13 +182,17 @@ interface Example {
 /** `start.json`: all that is needed to draw the page before any back end has answered. */
 interface Start {
   backend: "server" | "pyodide";
-  dialects: { name: string; help: string }[];
+  dialects: { name: string; help: string; suffixes: string[] }[];
   finders: Finder[];
   examples: Example[];
   guide: Record<string, [string, string][]>;
   /** The odds of the first example. */
   first: Reply;
 }
+
+type Rollable = { expression: string; title?: string };
+/** Rolls an expression, and shows it under the box or in some other place. */
+type Roller = (what: Rollable, place?: HTMLElement) => void;
 
 type Ask = (action: string, request: object, signal?: AbortSignal) => Promise<Reply>;
 

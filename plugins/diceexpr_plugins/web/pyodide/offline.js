@@ -7,8 +7,7 @@ const PREFIX = `diceexpr ${worker.registration.scope} `;
 const CACHE = PREFIX + BUILD.digest;
 
 worker.addEventListener("install", (event) => {
-  const requests = BUILD.files.map((file) => new Request(file, { cache: "no-cache" }));
-  event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll(requests)));
+  event.waitUntil(Promise.all(BUILD.files.map(keep)));
 });
 
 worker.addEventListener("activate", (event) => {
@@ -16,13 +15,20 @@ worker.addEventListener("activate", (event) => {
 });
 
 worker.addEventListener("fetch", (event) => {
-  const kept = caches.match(event.request, {
-    cacheName: CACHE,
-    ignoreSearch: true,
-    ignoreVary: true,
-  });
+  const how = { cacheName: CACHE, ignoreSearch: true, ignoreVary: true };
+  const kept = caches.match(event.request, how);
   event.respondWith(kept.then((response) => response ?? fetch(event.request)));
 });
+
+/** Keep a file, unless an attempt that failed on another one has it already. @param {string} file */
+async function keep(file) {
+  const cache = await caches.open(CACHE);
+  if (await cache.match(file)) return;
+  const response = await fetch(file, { cache: "no-cache" });
+  if (!response.ok) throw new Error(`${file} could not be fetched.`);
+  // Many hosts redirect /index.html to /, and a browser will not open a kept redirect.
+  await cache.put(file, new Response(response.body, response));
+}
 
 async function dropOlderBuilds() {
   for (const name of await caches.keys()) {

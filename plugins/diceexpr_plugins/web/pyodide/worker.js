@@ -9,7 +9,7 @@ const BOOT = `
 import importlib, signal, sys
 
 class FetchOnImport:
-    missing = {"click", "flint", "numpy", "rich"}
+    missing = {"click", "flint", "markdown_it", "numpy", "rich"}
 
     def find_spec(self, name, path=None, target=None):
         if name in self.missing:
@@ -103,7 +103,8 @@ boot().then((pyodide) => {
   // Half of all rolls need FLINT, so it is fetched and loaded before they are typed.
   fetch("python/flint.zip")
     .then((response) => response.blob())
-    .then(() => setTimeout(() => pyodide.runPython("api.warm_up(engine)"), MS_BEFORE_WARM_UP));
+    .then(() => setTimeout(() => pyodide.runPython("api.warm_up(engine)"), MS_BEFORE_WARM_UP))
+    .catch(() => {}); // A roll that needs it asks again.
 
   self.onmessage = ({ data }) => {
     wanted = data.wanted;

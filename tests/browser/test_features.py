@@ -1,0 +1,54 @@
+"""Books, AnyDice, best play, targets and estimates, on both back ends."""
+
+from playwright.sync_api import expect
+
+BOOK = """# Beasts
+
+## Ogre
+
+**Club.** Melee Weapon Attack: +6 to hit, reach 5 ft. Hit: 15 (2d8 + 4) bludgeoning damage.
+
+## Wolf
+
+**Bite.** Melee Weapon Attack: +4 to hit, reach 5 ft. Hit: 7 (2d4 + 2) piercing damage.
+
+| d4 | Found |
+|---|---|
+| 1-3 | 1d4 bones |
+| 4 | 1d6 bones |
+"""
+
+
+def test_a_book_is_a_sheet(page, tmp_path):
+    (tmp_path / "beasts.md").write_text(BOOK)
+    page.tab.locator("#file").set_input_files(tmp_path / "beasts.md")
+    lines = page.answer.get_by_role("listitem")
+    expect(lines.first).to_contain_text("Ogre")
+    page.press("1 slip")
+    expect(lines).to_have_count(1)
+    expect(lines).to_contain_text("Line 5")
+    expect(page.tab.locator("#marks .marked")).to_contain_text("Club")
+    page.tab.get_by_role("searchbox").fill("wolf piercing")
+    lines.get_by_role("button", name="Roll").click()
+    assert 4 <= int(lines.locator(".roll strong").inner_text()) <= 10
+    page.tab.get_by_role("searchbox").fill("wolf")
+    expect(page.roll().locator("strong").last).to_contain_text("bones")
+    lines.get_by_role("button", name="Odds").first.click()
+    expect(page.figure("mean")).to_have_text("14.5")
+    page.tab.go_back()
+    expect(page.tab.get_by_role("searchbox")).to_have_value("wolf")
+
+
+def test_a_sweep_takes_a_target(page):
+    page.type("for b = 3..4\nfor dc = 1..20\n1d20+b >= dc")
+    page.tab.get_by_label("Target").press_sequentially("65%")
+    page.settle()
+    assert [row[:2] for row in page.rows(0)] == [["b", "dc"], ["3", "11"], ["4", "12"]]
+
+
+def test_a_roll_past_the_limits_is_estimated_and_says_so(page):
+    page.type("1d1000000*1d1000000 > 10000000000")
+    expect(page.answer).to_contain_text("An estimate.")
+    assert "estimate" in page.copied("Copy as Markdown")
+    page.type("1d4")
+    expect(page.answer).not_to_contain_text("estimate")
