@@ -21,7 +21,7 @@ from diceexpr._lowering.name_choices import Names
 from diceexpr._tree.computed import rolls_dice
 
 _Steps = list[tuple[str, n.Expr]]
-_UNITS_PER_NODE = 2
+_UNITS_PER_NODE = 6  # A node is looked at a few times, and this pays for rebuilding it too.
 _ZERO, _ONE = n.Number(0), n.Number(1)
 
 
