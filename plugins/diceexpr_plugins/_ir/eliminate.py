@@ -1,0 +1,302 @@
+"""Variable elimination: the one place that decides which named roll is made where, and when.
+
+A roll that only one part of a term reads moves into that part, so independent parts stay so. The
+rest are made one at a time, the cheapest first, and only what is still to be read is kept of them.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from math import log2
+
+import diceexpr as dx
+from diceexpr_plugins._ir import forms, questions
+from diceexpr_plugins._ir.hoisting import Hoisting
+from diceexpr_plugins._ir.terms import (
+    ASSOCIATIVE,
+    Bindings,
+    Block,
+    Kind,
+    Slot,
+    Step,
+    Term,
+    Variable,
+    item,
+)
+
+_DEEPEST = 12  # A chain of names that each read the last must not become one deep term.
+_WIDEST_FACTOR = 4
+_UNITS_PER_TERM = 6
+_Owner = int | Variable | None
+"""The argument of the body that a roll moves into, or the other roll; None if it stays."""
+
+
+def eliminate(bindings: Bindings, body: Term, budget: dx.Budget) -> Term:
+    """Return a term with the odds of a body, that reads none of the bindings."""
+    if not bindings:
+        return body
+    plan = Plan(bindings, [body], budget, is_divisible=True)
+    plan.settle()
+    return plan.block() if plan.bindings else plan.outputs[0]
+
+
+def conditioned(
+    bindings: Bindings, body: Term, given: Term, at: dx.Expr, budget: dx.Budget
+) -> Term:
+    """As `eliminate`, over the rolls for which `given` holds. It rolls nothing itself."""
+    return Plan(bindings, [forms.case(given, [body, body])], budget).block(given_at=at)
+
+
+class Plan:
+    """Rolls that are still to be made, and the outputs that read them."""
+
+    def __init__(
+        self,
+        bindings: Bindings,
+        outputs: Sequence[Term],
+        budget: dx.Budget,
+        *,
+        is_divisible: bool = False,
+    ) -> None:
+        self.bindings, self.outputs, self._budget = dict(bindings), list(outputs), budget
+        self._is_divisible = is_divisible
+        self._answered: dict[Variable, list[tuple[Term, Term]]] = {}
+        """For a pool that is asked in instalments, each question so far and its answer."""
+
+    def block(self, given_at: dx.Expr | None = None) -> Term:
+        self.settle()
+        inputs = self.forget()
+        steps = self.steps()
+        body, given = self.outputs[0], None
+        if given_at:
+            body, given = body.args[1], body.args[0]
+        parts = [body, *(t for step in steps for t in (step.roll, *step.kept.values()))]
+        rolls, can_fail = any(t.random for t in parts), any(t.can_fail for t in parts)
+        kind = Kind(rolls or bool(given_at), can_fail or bool(given_at), body.is_pool)
+        return Term("block", inputs.values(), Block(list(inputs), steps, body, given), kind, given_at)
+
+    def steps(self) -> list[Step]:
+        """Make every roll. The outputs then read only what the last step keeps."""
+        steps = []
+        self.settle()
+        while self.bindings:
+            variable, roll = self._next()
+            self.settle()
+            steps.append(Step(variable, roll, self.forget()))
+        return steps
+
+    def forget(self) -> Bindings:
+        """Return all that need be known of the rolls so far, and read only that from now on."""
+        hoist = Hoisting(self.bindings.keys())
+        self.bindings = {name: hoist(roll) for name, roll in self.bindings.items()}
+        self.outputs = list(map(hoist, self.outputs))
+        for answered in self._answered.values():
+            answered[:] = [(hoist(ask), hoist(answer)) for ask, answer in answered]
+        return hoist.bindings
+
+    def _terms(self) -> list[Term]:
+        return [*self.bindings.values(), *self.outputs]
+
+    def _rewrite(self, values: dict[Term, Term], reading: Iterable[Variable]) -> None:
+        read = list(reading)
+        self.bindings = {name: t.replaced(values, read) for name, t in self.bindings.items()}
+        self.outputs = [term.replaced(values, read) for term in self.outputs]
+
+    def settle(self) -> None:
+        """Move each roll as far in as it can go."""
+        while self.bindings:
+            self._budget.spend(_UNITS_PER_TERM * (len(self.bindings) + len(self.outputs[0].args)))
+            self._drop_unused()
+            before = len(self.bindings)
+            self._move_inward()
+            if not self._ask_alone() and not self._split() and len(self.bindings) == before:
+                return
+
+    def _drop_unused(self) -> None:
+        read = set().union(*(term.reads for term in self.outputs))
+        read.update(v for each in self._answered.values() for pair in each for t in pair for v in t.reads)
+        for name, roll in reversed(list(self.bindings.items())):
+            if name in read or roll.can_fail:  # An unused name is still refused for its faults.
+                read |= roll.reads
+                if name not in read and roll.is_pool and roll.op != "deal":
+                    self.bindings[name] = questions.total(roll, self._budget, (questions.View("size"),))
+            else:
+                del self.bindings[name]
+
+    def _move_inward(self) -> None:
+        body = self.outputs[0]
+        if self._is_divisible and isinstance(body, Variable) and self._is_movable(body):
+            if not any(body in roll.reads for roll in self.bindings.values()):
+                self.outputs[0] = self.bindings.pop(body)
+                return
+        owners = self._owners()
+        moved: dict[_Owner, Bindings] = {}
+        for name, roll in self.bindings.items():
+            roll = eliminate(moved.pop(name), roll, self._budget) if name in moved else roll
+            moved.setdefault(owners[name], {})[name] = roll
+        self.bindings = moved.pop(None, {})
+        if moved:
+            args = (eliminate(moved.get(p, {}), a, self._budget) for p, a in enumerate(body.args))
+            self.outputs[0] = body.with_args(args)
+
+    def _is_movable(self, name: Variable) -> bool:
+        return name in self.bindings and name not in self._answered
+
+    def _owners(self) -> dict[Variable, _Owner]:
+        """Return where each roll can be made. What a pool is asked with stays beside that pool."""
+        pinned = set(self._answered)
+        while True:
+            owners = self._owners_given(pinned)
+            pools = {name for name, owner in owners.items() if owner is None and not name.is_listed}
+            asks = (part for term in self._terms() for part in term.walk(pools))
+            feeding = {
+                name
+                for ask in asks
+                if questions.subject(ask) in pools
+                for number in ask.args[1:]
+                for name in number.reads
+                if owners.get(name) is not None
+            }
+            if not feeding:
+                return owners
+            pinned |= feeding
+
+    def _owners_given(self, pinned: set[Variable]) -> dict[Variable, _Owner]:
+        body = self.outputs[0]
+        users: dict[Variable, set[_Owner]] = {name: {None} for name in pinned}
+        places = enumerate(body.args) if self._is_divisible and body.args else None
+        for user, term in places or [(None, output) for output in self.outputs]:
+            for name in term.reads:
+                users.setdefault(name, set()).add(user)
+        owners: dict[Variable, _Owner] = {}
+        depths: Counter[Variable] = Counter()
+        for name, roll in reversed(self.bindings.items()):
+            first, *others = users.get(name) or [None]
+            slot = body.slot(first) if isinstance(first, int) else Slot.ONCE
+            fits = slot is Slot.ONCE or (slot is Slot.MAYBE and not roll.can_fail)
+            if isinstance(first, Variable) and _gives_row(self.bindings[first]):
+                fits = False
+            owner = first if fits and not others and depths[name] < _DEEPEST else None
+            owners[name] = owner
+            for read in roll.reads:
+                users.setdefault(read, set()).add(name if owner is None else owner)
+                depths[read] = max(depths[read], 1 + (owner is not None) * depths[name])
+        return owners
+
+    def _split(self) -> bool:
+        """Group the arguments of a sum, say, by the rolls that tie them together."""
+        body = self.outputs[0]
+        if not (self._is_divisible and self.bindings and body.op in ASSOCIATIVE):
+            return False
+        leaders: dict[object, object] = {}
+
+        def leader(each: object) -> object:
+            while (above := leaders.setdefault(each, each)) is not each:
+                leaders[each] = each = leaders[above]
+            return each
+
+        numbered: list[tuple[object, Term]] = [*enumerate(body.args), *self.bindings.items()]
+        for key, term in numbered:
+            for name in term.reads & self.bindings.keys():
+                leaders[leader(name)] = leader(key)
+        groups: dict[object, list[int]] = {}
+        for place in range(len(body.args)):
+            groups.setdefault(leader(place), []).append(place)
+        tied = [places for places in groups.values() if 1 < len(places) < len(body.args)]
+        if tied:
+            self.outputs[0] = forms.regrouped(body, [(p, forms.part_of(body, p)) for p in tied])
+        return bool(tied)
+
+    def _ask_alone(self) -> bool:
+        """Name the answer in place of a pool that is asked one thing, or one sum of totals."""
+        for pool in [name for name in self.bindings if not name.is_listed]:
+            if pool in self._answered or self.bindings[pool].op == "deal":
+                continue
+            self.bindings = {name: _summed(t, pool) for name, t in self.bindings.items()}
+            self.outputs = [_summed(term, pool) for term in self.outputs]
+            asks, is_listed = self._asks(pool)
+            if len(asks) == 1 and not is_listed and questions.is_total(asks[0]):
+                if all(self._is_ready(number) for number in asks[0].args[1:]):
+                    roll = questions.asked_together(self.bindings[pool], asks, [], "number")
+                    answer = Variable(width=forms.width(roll))
+                    pairs = self.bindings.items()
+                    self.bindings = dict((answer, roll) if n is pool else (n, t) for n, t in pairs)
+                    self._rewrite({asks[0]: answer}, [pool])
+                    return True
+        return False
+
+    def _asks(self, pool: Variable) -> tuple[list[Term], bool]:
+        """Return the questions of a pool, and whether anything else needs its dice."""
+        parts = [part for term in self._terms() for part in term.walk({pool})]
+        self._budget.spend(len(parts))
+        asks = [part for part in parts if questions.subject(part) is pool]
+        return list(dict.fromkeys(asks)), sum(part is pool for part in parts) > len(asks)
+
+    def _is_ready(self, number: Term) -> bool:
+        return not number.can_fail and number.reads.isdisjoint(self.bindings)
+
+    def _next(self) -> tuple[Variable, Term]:
+        """Take the cheapest roll that can be made now."""
+        ready = [n for n, roll in self.bindings.items() if roll.reads.isdisjoint(self.bindings)]
+        factors = [each for term in self._terms() for each in self._factors(term)]
+        self._budget.spend(len(factors) * (1 + len(ready) // 4))
+        name = min(ready, key=lambda each: self._price(each, factors)) if ready[1:] else ready[0]
+        asks, urgency = self._askable(name)
+        roll = self.bindings[name]
+        answered = self._answered.pop(name, [])
+        before, known = [ask for ask, _ in answered], [answer for _, answer in answered]
+        if not asks:
+            del self.bindings[name]
+            return name, questions.asked_together(roll, before, known, "dice") if known else roll
+        row = Variable(width=name.width)
+        answers = [item(row, place) for place in range(len(asks))]
+        self._rewrite(dict(zip(asks, answers, strict=True)), [name])
+        if urgency:
+            self._answered[name] = [*answered, *zip(asks, answers, strict=True)]
+        else:
+            del self.bindings[name]
+        return row, questions.asked_together(roll, [*before, *asks], known, "row")
+
+    def _askable(self, name: Variable) -> tuple[list[Term], int]:
+        """Return what a roll can be asked now, and how much better it is to wait."""
+        if name.is_listed:
+            return [], 0
+        asks, is_listed = self._asks(name)
+        ready = [ask for ask in asks if all(map(self._is_ready, ask.args[1:]))]
+        if is_listed or len(ready) == len(asks):
+            return [] if is_listed else ready, 0
+        return ready, 1 if ready else 2
+
+    def _price(self, name: Variable, factors: list[frozenset[Variable]]) -> tuple[int, float]:
+        """Return the bits that a roll adds to what is known, for each factor that it advances."""
+        if not self.bindings[name].random:
+            return -1, 0
+        own = [factor for factor in factors if name in factor]
+        waiting = {v for each in factors if (each - {name}) & self.bindings.keys() for v in each}
+        freed = {v for factor in own for v in factor} - waiting
+        bits = log2(1 + name.width) - sum(log2(1 + each.width) for each in freed)
+        return self._askable(name)[1], bits / (1 + len(own))
+
+    def _factors(self, term: Term) -> Iterator[frozenset[Variable]]:
+        """Yield the sets of variables that must be known at one time."""
+        for part in term.walk(set(self.bindings)):
+            if part.op not in ASSOCIATIVE and 1 < len(part.reads) <= _WIDEST_FACTOR:
+                yield part.reads
+
+
+def _gives_row(roll: Term) -> bool:
+    return roll.op in ("loop", "pass") or (roll.op == "deal" and len(roll.args) > 3)
+
+
+def _summed(term: Term, pool: Variable) -> Term:
+    """Return a term in which the totals of a pool that are added up are one question."""
+    if pool not in term.reads or not term.args:
+        return term
+    term = term.with_args(_summed(arg, pool) for arg in term.args)
+    places = [
+        place
+        for place, arg in enumerate(term.args if term.op == "sum" else ())
+        if questions.subject(arg) is pool and questions.is_total(arg) and arg.args[0] is pool
+    ]
+    if len(places) < 2:
+        return term
+    return forms.regrouped(term, [(places, questions.as_one_question(forms.part_of(term, places)))])

@@ -1,0 +1,205 @@
+"""What is asked of pools, in a form that lets many questions be put to one roll."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, Literal, NamedTuple
+
+import diceexpr as dx
+from diceexpr.helpers import Exact
+from diceexpr_plugins._ir import forms
+from diceexpr_plugins._ir.terms import PLAIN, POOL, Kind, Term, Variable, applied
+from diceexpr_plugins._rules.arithmetic import as_rank
+from diceexpr_plugins._rules.chains import dice_in, selections, window
+
+
+class View(NamedTuple):
+    """One thing that is done to the dice of a pool, given so many numbers."""
+
+    action: Literal["modify", "only", "rank", "count", "size"]
+    data: Any = None
+    """Modifiers or a `Computed`; a function from a number to a score; or the node to blame."""
+    numbers: int = 0
+
+    @property
+    def selects(self) -> bool:
+        is_modifier = self.action == "modify"
+        return self.action == "rank" or (is_modifier and bool(self.numbers or selections(self.data)))
+
+
+class Total(NamedTuple):
+    """A multiple of the total that is left after some views."""
+
+    factor: Exact
+    views: tuple[View, ...]
+
+
+class Folding(NamedTuple):
+    """A fold over the dice that pass some `only` views: a `dx.Fold`, or a `Pass` of one pool."""
+
+    fold: Any
+    views: tuple[View, ...]
+    numbers: int
+
+
+class Question(NamedTuple):
+    """A fold, or a sum of totals, of one hand. A pool that is not dealt is hand 0."""
+
+    asked: Folding | tuple[Total, ...]
+    hand: int = 0
+
+
+class Asking(NamedTuple):
+    """Questions of one roll. The last arguments are the answers to the first, if those are `known`.
+
+    The others are then answered for the rolls that gave those answers.
+    """
+
+    questions: tuple[Question, ...]
+    known: int = 0
+    gives: Literal["number", "row", "dice"] = "number"
+
+
+TOTAL = Asking((Question((Total(1, ()),)),))
+
+
+def viewed(pool: Term, view: View, numbers: Sequence[Term] = ()) -> Term:
+    can_fail = view.action == "modify" and bool(numbers)
+    return Term("view", (pool, *numbers), view, Kind(can_fail=can_fail, is_pool=True))
+
+
+def joined(pools: Sequence[Term]) -> Term:
+    members = [each for pool in pools for each in (pool.args if pool.op == "join" else [pool])]
+    return members[0] if len(members) == 1 else Term("join", members, None, POOL)
+
+
+def one(number: Term) -> Term:
+    return Term("one", [number], None, POOL)
+
+
+def subject(term: Term) -> Variable | None:
+    """Return the named roll that a term is a question of, if it is one."""
+    if term.op != "ask" or term.kind.can_fail:
+        return None
+    pool = term.args[0].args[0] if term.args[0].op == "item" else term.args[0]
+    return pool if isinstance(pool, Variable) and not pool.is_listed else None
+
+
+def fewest(pool: Term) -> int:
+    """Return the dice that a pool is sure to have."""
+    match pool.op:
+        case "variable":
+            return pool.fewest if isinstance(pool, Variable) else 0
+        case "one":
+            return 1
+        case "join":
+            return sum(map(fewest, pool.args))
+        case "dice" | "copies" | "deal":
+            count = pool.args[-1 if pool.op == "deal" else 0]
+            if count.op != "constant" or (pool.op == "dice" and len(pool.args) > 1):
+                return 0
+            chosen = selections(pool.data[1]) if pool.op == "dice" else ()
+            return dice_in(window(max(int(count.data), 0), chosen))
+        case "view" if pool.data.action == "modify" and not pool.data.numbers:
+            return dice_in(window(fewest(pool.args[0]), selections(pool.data.data)))
+    return 0
+
+
+def _peeled(
+    pool: Term, views: tuple[View, ...], numbers: Sequence[Term], fits: Callable[..., bool]
+) -> tuple[Term, tuple[View, ...], Sequence[Term]]:
+    """Move views from a pool into a question, outermost first, for as long as they fit."""
+    while pool.op == "view" and fits(pool.data, views):
+        pool, views, numbers = pool.args[0], (pool.data, *views), (*pool.args[1:], *numbers)
+    return pool, views, numbers
+
+
+def _fits_total(inner: View, outer: Sequence[View]) -> bool:
+    # A total counts ranks among all the dice, so it cannot keep some of those that passed.
+    return inner.action != "only" or not any(view.selects for view in outer)
+
+
+def total(
+    pool: Term, budget: dx.Budget, views: tuple[View, ...] = (), numbers: Sequence[Term] = ()
+) -> Term:
+    """Return the total of a pool after some views, asked of each named roll in it apart."""
+    pool, views, numbers = _peeled(pool, views, numbers, _fits_total)
+    is_additive = not any(view.selects for view in views)
+    if pool.op == "one" and not views:
+        return pool.args[0]
+    if pool.op == "join" and is_additive and (pool.reads or not views):
+        return forms.linear([(1, total(m, budget, views, numbers)) for m in pool.args], budget)
+    if pool.op == "case" and (pool.reads or not views):
+        return forms.case(pool.args[0], [total(m, budget, views, numbers) for m in pool.args[1:]])
+    can_fail = any(v.data if v.action == "rank" else v.action == "modify" and v.numbers for v in views)
+    asking = Asking((Question((Total(1, views),)),)) if views else TOTAL
+    return Term("ask", (pool, *numbers), asking, Kind(can_fail=True) if can_fail else PLAIN)
+
+
+def ranked(pool: Term, rank: Term, node: dx.Nth | dx.Extreme, budget: dx.Budget) -> Term:
+    """Return one die of a pool, counted from the top, or for `min` from the bottom."""
+    lowest = isinstance(node, dx.Extreme) and node.which == "min"
+    pool = viewed(pool, View("modify", (dx.Select("kl", 1),))) if lowest else pool
+    is_sure = rank.op == "constant" and type(rank.data) is int and 1 <= rank.data <= fewest(pool)
+    if pool.random and not is_sure:
+        return total(pool, budget, (View("rank", node, 1),), [rank])
+    die = total(pool, budget) if lowest else total(pool, budget, (View("rank", None, 1),), [rank])
+    if is_sure:
+        return die
+    # The question is put whichever branch is taken, so the refusal waits until it is used.
+    size = total(pool, budget, (View("size"),))
+    return applied(partial(_checked_rank, node), [die, rank, size], can_fail=True)
+
+
+def _checked_rank(node: dx.Nth | dx.Extreme, die: Exact, rank: Exact, size: int) -> Exact:
+    as_rank(rank, size, node)
+    return die
+
+
+def folded(pool: Term, fold: Any, numbers: Sequence[Term]) -> Term:
+    """Return a fold's answer, or else its refusal, which is raised only if the answer is used."""
+    inner, views, every = _peeled(pool, (), numbers, lambda view, _: view.action == "only")
+    asking = Asking((Question(Folding(fold, views, len(numbers))),))
+    if inner.random:
+        return Term("ask", (inner, *every), asking, Kind(can_fail=True))
+    return Term("ask", (inner, *every), asking)
+
+
+def checked(answer: Term) -> Term:
+    return answer if answer.random else applied(raised, [answer], can_fail=True)
+
+
+def raised(answer: Any) -> Any:
+    if isinstance(answer, dx.DiceError):
+        raise answer
+    return answer
+
+
+def as_one_question(term: Term) -> Term:
+    """Return a sum of totals of one hand as a single question."""
+    parts, _ = forms.addends(term)
+    totals = tuple(
+        Total(factor * each.factor, each.views)
+        for factor, part in parts
+        for each in part.data.questions[0].asked
+    )
+    numbers = [number for _, part in parts for number in part.args[1:]]
+    return Term("ask", (parts[0][1].args[0], *numbers), Asking((Question(totals),)))
+
+
+def is_total(term: Term) -> bool:
+    return term.op == "ask" and not isinstance(term.data.questions[0].asked, Folding)
+
+
+def asked_together(
+    roll: Term, asks: Sequence[Term], known: Sequence[Term], gives: Literal["number", "row", "dice"]
+) -> Term:
+    """Return what one roll gives, when the answers to the first questions are `known`."""
+    questions = tuple(
+        ask.data.questions[0]._replace(hand=ask.args[0].data if ask.args[0].op == "item" else 0)
+        for ask in asks
+    )
+    numbers = [number for ask in asks for number in ask.args[1:]]
+    return Term("ask", (roll, *numbers, *known), Asking(questions, len(known), gives))
+
+
+EMPTY = Term("join", (), None, POOL)
