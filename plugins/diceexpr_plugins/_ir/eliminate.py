@@ -10,6 +10,7 @@ from math import log2
 
 import diceexpr as dx
 from diceexpr_plugins._ir import forms, questions
+from diceexpr_plugins._ir.deals import dealt_together
 from diceexpr_plugins._ir.hoisting import Hoisting
 from diceexpr_plugins._ir.terms import (
     ASSOCIATIVE,
@@ -40,10 +41,17 @@ def eliminate(bindings: Bindings, body: Term, budget: dx.Budget) -> Term:
 
 
 def conditioned(
-    bindings: Bindings, body: Term, given: Term, at: dx.Expr, budget: dx.Budget
+    bindings: Bindings, fails: Term, later: Bindings, body: Term, at: dx.Expr, budget: dx.Budget
 ) -> Term:
-    """As `eliminate`, over the rolls for which `given` holds. It rolls nothing itself."""
-    return Plan(bindings, [forms.case(given, [body, body])], budget).block(given_at=at)
+    """As `eliminate`, but the first bindings are rolled again for as long as a test `fails`."""
+    tested = set(fails.reads)
+    for name, roll in reversed(bindings.items()):
+        if name in tested or roll.can_fail:
+            tested |= {name, *roll.reads}
+    untested = {name: roll for name, roll in bindings.items() if name not in tested}
+    body = eliminate(untested | later, body, budget)
+    bindings = {name: roll for name, roll in bindings.items() if name in tested}
+    return Plan(bindings, [Term("case", (fails, body), None, Kind(rolls=True))], budget).block(at)
 
 
 class Plan:
@@ -57,7 +65,8 @@ class Plan:
         *,
         is_divisible: bool = False,
     ) -> None:
-        self.bindings, self.outputs, self._budget = dict(bindings), list(outputs), budget
+        self.bindings, self.outputs = dealt_together(bindings, outputs)
+        self._budget = budget
         self._is_divisible = is_divisible
         self._answered: dict[Variable, list[tuple[Term, Term]]] = {}
         """For a pool that is asked in instalments, each question so far and its answer."""
@@ -66,13 +75,11 @@ class Plan:
         self.settle()
         inputs = self.forget()
         steps = self.steps()
-        body, given = self.outputs[0], None
-        if given_at:
-            body, given = body.args[1], body.args[0]
+        fails, body = self.outputs[0].args if given_at else (None, self.outputs[0])
         parts = [body, *(t for step in steps for t in (step.roll, *step.kept.values()))]
         rolls, can_fail = any(t.random for t in parts), any(t.can_fail for t in parts)
         kind = Kind(rolls or bool(given_at), can_fail or bool(given_at), body.is_pool)
-        return Term("block", inputs.values(), Block(list(inputs), steps, body, given), kind, given_at)
+        return Term("block", inputs.values(), Block(list(inputs), steps, body, fails), kind, given_at)
 
     def steps(self) -> list[Step]:
         """Make every roll. The outputs then read only what the last step keeps."""
@@ -117,7 +124,7 @@ class Plan:
         for name, roll in reversed(list(self.bindings.items())):
             if name in read or roll.can_fail:  # An unused name is still refused for its faults.
                 read |= roll.reads
-                if name not in read and roll.is_pool and roll.op != "deal":
+                if name not in read and roll.is_pool and not _gives_row(roll):
                     self.bindings[name] = questions.total(roll, self._budget, (questions.View("size"),))
             else:
                 del self.bindings[name]
@@ -173,8 +180,9 @@ class Plan:
             first, *others = users.get(name) or [None]
             slot = body.slot(first) if isinstance(first, int) else Slot.ONCE
             fits = slot is Slot.ONCE or (slot is Slot.MAYBE and not roll.can_fail)
-            if isinstance(first, Variable) and _gives_row(self.bindings[first]):
-                fits = False
+            # Hands and loops are found among the bindings, so they stay as they are.
+            fits &= not (isinstance(first, Variable) and _gives_row(self.bindings[first]))
+            fits &= not (isinstance(first, int) and body.op == "ask" and _gives_row(roll))
             owner = first if fits and not others and depths[name] < _DEEPEST else None
             owners[name] = owner
             for read in roll.reads:
@@ -190,7 +198,7 @@ class Plan:
         leaders: dict[object, object] = {}
 
         def leader(each: object) -> object:
-            while (above := leaders.setdefault(each, each)) is not each:
+            while (above := leaders.setdefault(each, each)) != each:
                 leaders[each] = each = leaders[above]
             return each
 
@@ -209,7 +217,7 @@ class Plan:
     def _ask_alone(self) -> bool:
         """Name the answer in place of a pool that is asked one thing, or one sum of totals."""
         for pool in [name for name in self.bindings if not name.is_listed]:
-            if pool in self._answered or self.bindings[pool].op == "deal":
+            if pool in self._answered or _gives_row(self.bindings[pool]):
                 continue
             self.bindings = {name: _summed(t, pool) for name, t in self.bindings.items()}
             self.outputs = [_summed(term, pool) for term in self.outputs]
@@ -284,7 +292,7 @@ class Plan:
 
 
 def _gives_row(roll: Term) -> bool:
-    return roll.op in ("loop", "pass") or (roll.op == "deal" and len(roll.args) > 3)
+    return roll.op == "loop" or (roll.op == "deal" and len(roll.args) > 3)
 
 
 def _summed(term: Term, pool: Variable) -> Term:

@@ -152,6 +152,6 @@ def width(term: Term) -> float:
             count = term.args[0].data if term.args[0].op == "constant" else widths[1] + 1
             sides = term.at.die.sides if isinstance(term.at, dx.Dice) else widths[-1] + 6
             return float(min(abs(count) * sides, 10**9))
-        case "face" | "deal" | "block" | "loop" | "pass":
+        case "face" | "deal" | "block" | "loop":
             return 20
     return max(widths)

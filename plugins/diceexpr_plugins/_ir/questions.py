@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 import diceexpr as dx
 from diceexpr.helpers import Exact
 from diceexpr_plugins._ir import forms
-from diceexpr_plugins._ir.terms import PLAIN, POOL, Kind, Term, Variable, applied
+from diceexpr_plugins._ir.terms import PARTIAL, PLAIN, POOL, Kind, Term, Variable, applied
 from diceexpr_plugins._rules.arithmetic import as_rank
 from diceexpr_plugins._rules.chains import dice_in, selections, window
 
@@ -19,6 +19,10 @@ class View(NamedTuple):
     data: Any = None
     """Modifiers or a `Computed`; a function from a number to a score; or the node to blame."""
     numbers: int = 0
+
+    @property
+    def can_fail(self) -> bool:
+        return bool(self.data if self.action == "rank" else self.action == "modify" and self.numbers)
 
     @property
     def selects(self) -> bool:
@@ -33,10 +37,22 @@ class Total(NamedTuple):
     views: tuple[View, ...]
 
 
-class Folding(NamedTuple):
-    """A fold over the dice that pass some `only` views: a `dx.Fold`, or a `Pass` of one pool."""
+class Pass(NamedTuple):
+    """A `for` loop. Its numbers are its first state, and then its inputs."""
 
-    fold: Any
+    state: tuple[Variable, ...]
+    names: tuple[Variable, ...]
+    """The face, and its count in each pool."""
+    inputs: tuple[Variable, ...]
+    step: Term
+    """It gives the next state, as a row."""
+
+
+class Folding(NamedTuple):
+    """A fold over the dice that pass some `only` views."""
+
+    fold: "str | Pass"
+    """The name of a plugin's function of a pool, or a `for` loop."""
     views: tuple[View, ...]
     numbers: int
 
@@ -63,8 +79,7 @@ TOTAL = Asking((Question((Total(1, ()),)),))
 
 
 def viewed(pool: Term, view: View, numbers: Sequence[Term] = ()) -> Term:
-    can_fail = view.action == "modify" and bool(numbers)
-    return Term("view", (pool, *numbers), view, Kind(can_fail=can_fail, is_pool=True))
+    return Term("view", (pool, *numbers), view, Kind(can_fail=view.can_fail, is_pool=True))
 
 
 def joined(pools: Sequence[Term]) -> Term:
@@ -130,9 +145,15 @@ def total(
         return forms.linear([(1, total(m, budget, views, numbers)) for m in pool.args], budget)
     if pool.op == "case" and (pool.reads or not views):
         return forms.case(pool.args[0], [total(m, budget, views, numbers) for m in pool.args[1:]])
-    can_fail = any(v.data if v.action == "rank" else v.action == "modify" and v.numbers for v in views)
     asking = Asking((Question((Total(1, views),)),)) if views else TOTAL
-    return Term("ask", (pool, *numbers), asking, Kind(can_fail=True) if can_fail else PLAIN)
+    return _ask(pool, numbers, asking, can_fail=any(view.can_fail for view in views))
+
+
+def _ask(pool: Term, numbers: Sequence[Term], asking: Asking, *, can_fail: bool) -> Term:
+    """A named pool is asked whichever branch is taken, so a refusal waits until it is used."""
+    if can_fail and not pool.random:
+        return applied(raised, [Term("ask", (pool, *numbers), asking)], can_fail=True)
+    return Term("ask", (pool, *numbers), asking, PARTIAL if can_fail else PLAIN)
 
 
 def ranked(pool: Term, rank: Term, node: dx.Nth | dx.Extreme, budget: dx.Budget) -> Term:
@@ -145,7 +166,6 @@ def ranked(pool: Term, rank: Term, node: dx.Nth | dx.Extreme, budget: dx.Budget)
     die = total(pool, budget) if lowest else total(pool, budget, (View("rank", None, 1),), [rank])
     if is_sure:
         return die
-    # The question is put whichever branch is taken, so the refusal waits until it is used.
     size = total(pool, budget, (View("size"),))
     return applied(partial(_checked_rank, node), [die, rank, size], can_fail=True)
 
@@ -155,17 +175,12 @@ def _checked_rank(node: dx.Nth | dx.Extreme, die: Exact, rank: Exact, size: int)
     return die
 
 
-def folded(pool: Term, fold: Any, numbers: Sequence[Term]) -> Term:
-    """Return a fold's answer, or else its refusal, which is raised only if the answer is used."""
+def folded(pool: Term, fold: str | Pass, numbers: Sequence[Term]) -> Term:
     inner, views, every = _peeled(pool, (), numbers, lambda view, _: view.action == "only")
     asking = Asking((Question(Folding(fold, views, len(numbers))),))
-    if inner.random:
-        return Term("ask", (inner, *every), asking, Kind(can_fail=True))
-    return Term("ask", (inner, *every), asking)
-
-
-def checked(answer: Term) -> Term:
-    return answer if answer.random else applied(raised, [answer], can_fail=True)
+    if isinstance(fold, Pass) and fold.step.random:
+        return Term("ask", (inner, *every), asking, Kind(rolls=True, can_fail=True))
+    return _ask(inner, every, asking, can_fail=True)
 
 
 def raised(answer: Any) -> Any:
@@ -187,7 +202,9 @@ def as_one_question(term: Term) -> Term:
 
 
 def is_total(term: Term) -> bool:
-    return term.op == "ask" and not isinstance(term.data.questions[0].asked, Folding)
+    """Say whether a question is a sum of totals that is sure to have an answer."""
+    asked = term.data.questions[0].asked
+    return not isinstance(asked, Folding) and not any(v.can_fail for t in asked for v in t.views)
 
 
 def asked_together(
@@ -200,6 +217,3 @@ def asked_together(
     )
     numbers = [number for ask in asks for number in ask.args[1:]]
     return Term("ask", (roll, *numbers, *known), Asking(questions, len(known), gives))
-
-
-EMPTY = Term("join", (), None, POOL)

@@ -16,7 +16,7 @@ Op = Literal[
     "max",
     "min",
     "case",  # The first argument is the place of one of the others.
-    "apply",  # Data: a function of the arguments' values.
+    "apply",  # Data: a function of the arguments' values, or the name of a plugin's.
     "item",  # Data: a place in the argument, which is a row.
     "row",
     "dice",  # A count, and any computed numbers. Data: the die and modifiers, or a `Computed`.
@@ -26,10 +26,10 @@ Op = Literal[
     "join",
     "view",  # A pool, and the numbers of the `View` that is the data.
     "deal",  # A `face` for the deck, the cards that are gone, and the size of each hand.
+    "hands",  # Independent pools that one fold goes over.
     "ask",  # A pool, and the numbers of the `Asking` that is the data.
     "block",  # The inputs of the `Block` that is the data.
     "loop",  # The inputs of the `Chain` that is the data.
-    "pass",  # The pools, and then the inputs, of the `Pass` that is the data.
 ]
 ASSOCIATIVE = frozenset(["sum", "max", "min"])
 
@@ -116,8 +116,6 @@ class Term:
                 return Slot.KNOWN if place else Slot.ONCE
             case "deal":
                 return Slot.ONCE if place and len(self.args) == 3 else Slot.KNOWN
-            case "pass":
-                return Slot.ONCE if place < self.data.pools else Slot.KNOWN
             case "block" | "loop" | "face" | "item" | "row":
                 return Slot.KNOWN
         return Slot.ONCE
@@ -178,12 +176,12 @@ class Step(NamedTuple):
 
 
 class Block:
-    """Steps from some parameters to a body, over the rolls for which `given` holds."""
+    """Steps from some parameters to a body, over the rolls that no test `fails`."""
 
     def __init__(
-        self, parameters: list[Variable], steps: list[Step], body: Term, given: Term | None
+        self, parameters: list[Variable], steps: list[Step], body: Term, fails: Term | None
     ) -> None:
-        self.parameters, self.steps, self.body, self.given = parameters, steps, body, given
+        self.parameters, self.steps, self.body, self.fails = parameters, steps, body, fails
 
     def __repr__(self) -> str:
         return f"{self.parameters}: {self.steps} in {self.body}"
@@ -193,18 +191,16 @@ def constant(value: Exact) -> Term:
     return Term("constant", (), value)
 
 
-def item(row: Term, place: int, *, is_pool: bool = False) -> Term:
-    return Term("item", [row], place, POOL if is_pool else PLAIN)
+def item(values: Term, place: int, *, is_pool: bool = False) -> Term:
+    return Term("item", [values], place, POOL if is_pool else PLAIN)
 
 
-def applied(function: Callable[..., Exact], args: Iterable[Term], *, can_fail: bool) -> Term:
+def applied(function: str | Callable[..., Any], args: Iterable[Term], *, can_fail: bool) -> Term:
     return Term("apply", args, function, PARTIAL if can_fail else PLAIN)
 
 
 ZERO, ONE = constant(0), constant(1)
 
 
-def node_of(term: Term) -> dx.Expr:
-    """Return the node that a term was made from."""
-    node: dx.Expr = term.at
-    return node
+def row(values: Iterable[Term]) -> Term:
+    return Term("row", values)

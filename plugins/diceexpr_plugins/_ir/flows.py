@@ -1,0 +1,130 @@
+"""A loop or a game as stages. A state is a stage, and the values that are read from there on."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import diceexpr as dx
+from diceexpr_plugins._ir.eliminate import Plan
+from diceexpr_plugins._ir.terms import ZERO, Bindings, Term, Variable
+
+Reads = dict[Variable, None]
+"""A set that keeps its order."""
+
+
+@dataclass(eq=False)
+class Stage:
+    """Its flow rolls or chooses at most once, and then only assigns."""
+
+    parameters: tuple[Variable, ...]
+    flow: "Flow | None" = field(default=None, repr=False)
+    """None at the end."""
+    loop: dx.Loop | None = None
+    """The loop whose test this is."""
+
+
+class Assign(NamedTuple):
+    values: Bindings
+    then: "Flow"
+
+
+class Roll(NamedTuple):
+    variable: Variable
+    roll: Term
+    then: "Flow"
+
+
+class Choice(NamedTuple):
+    """`terms` are the node's pool and bounds, where it has them."""
+
+    variable: Variable
+    node: dx.Choice
+    terms: tuple[Term, ...]
+    then: "Flow"
+
+
+class Branch(NamedTuple):
+    selector: Term
+    flows: tuple["Flow", ...]
+
+
+class Gain(NamedTuple):
+    """Add to the counters, which no state holds."""
+
+    amounts: tuple[Term, ...]
+    then: "Flow"
+
+
+Flow = Stage | Assign | Roll | Choice | Branch | Gain
+
+
+@dataclass(eq=False)
+class Chain:
+    """The row that it gives has the values at its end, and then the counters."""
+
+    start: Stage
+    end: Stage
+    counters: int
+    head: Stage | None = None
+    """If it runs a number of times, where each round starts. That number is its first value."""
+
+
+def reads(flow: Flow) -> Reads:
+    match flow:
+        case Stage(parameters):
+            return dict.fromkeys(parameters)
+        case Assign(values, then):
+            return _read_by(values.values(), then, values)
+        case Roll(variable, roll, then):
+            return _read_by([roll], then, [variable])
+        case Choice(variable, _, terms, then):
+            return _read_by(terms, then, [variable])
+        case Gain(amounts, then):
+            return _read_by(amounts, then, [])
+    return read_by([flow.selector]) | {name: None for each in flow.flows for name in reads(each)}
+
+
+def read_by(terms: Iterable[Term]) -> Reads:
+    parts = (part for term in terms for part in term.walk(term.reads))
+    return {part: None for part in parts if isinstance(part, Variable)}
+
+
+def _read_by(terms: Iterable[Term], then: Flow, bound: Iterable[Variable]) -> Reads:
+    later = reads(then)
+    for name in bound:
+        later.pop(name, None)
+    return read_by(terms) | later
+
+
+def staged(flow: Flow) -> Stage:
+    return flow if isinstance(flow, Stage) else Stage(tuple(reads(flow)), flow)
+
+
+def landing(flow: Flow) -> Flow:
+    """Return a flow that may follow a roll: as many of its assignments as lead it, and a stage."""
+    return Assign(flow.values, landing(flow.then)) if isinstance(flow, Assign) else staged(flow)
+
+
+def rolled(bindings: Bindings, then: Flow, budget: dx.Budget) -> Flow:
+    """Return the flow that makes some rolls one at a time, and keeps what is read after them."""
+    wanted = list(reads(then))
+    plan = Plan(bindings, wanted, budget)
+    plan.settle()
+    first, steps = plan.forget(), plan.steps()
+    flow = assigned(dict(zip(wanted, plan.outputs, strict=True)), then)
+    for variable, roll, kept in reversed(steps):
+        flow = assigned(kept, flow)
+        is_roll = roll.random
+        flow = Roll(variable, roll, landing(flow)) if is_roll else Assign({variable: roll}, flow)
+    return assigned(first, flow)
+
+
+def assigned(values: Bindings, then: Flow) -> Flow:
+    """Return a flow that first gives values, all at once, to those names that it reads."""
+    read = reads(then)
+    new = {n: t for n, t in values.items() if t is not n and (n in read or t.can_fail)}
+    return Assign(new, then) if new else then
+
+
+def gained(amounts: Sequence[Term], then: Flow) -> Flow:
+    return Gain(tuple(amounts), then) if any(amount != ZERO for amount in amounts) else then

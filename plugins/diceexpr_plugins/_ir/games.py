@@ -1,0 +1,214 @@
+"""Compiling a game, in the plain form that the engine gives it, to one chain of stages.
+
+Rolls are planned only between one choice and the next, so none can move across a choice.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+import diceexpr as dx
+from diceexpr.helpers import Exact
+from diceexpr_plugins._ir import flows, forms
+from diceexpr_plugins._ir.compiler import Compiler, Scope
+from diceexpr_plugins._ir.counters import slope
+from diceexpr_plugins._ir.flows import Branch, Chain, Choice, Flow, Stage
+from diceexpr_plugins._ir.loops import State, countable
+from diceexpr_plugins._ir.terms import ZERO, Bindings, Term, Variable, item, row
+from diceexpr_plugins._ir.words import Shape, shape_of
+
+_Link = Callable[[Flow], Flow]
+"""Puts something before a flow. Flows are built from the end, where it is known what is read."""
+
+
+class Game(NamedTuple):
+    chain: Chain
+    counters: tuple[Variable, ...]
+    outcome: Term
+    """It reads the values at the chain's end, and the counters."""
+    sign: int
+    """1 if more is better, and -1 if less is."""
+    slopes: tuple[Exact, ...]
+    """What a unit of each counter adds to the aim."""
+    shapes: dict[Variable, Shape]
+
+
+class GameCompiler:
+    def __init__(self, compiler: Compiler) -> None:
+        self._compiler = compiler
+        self._links: list[_Link | Bindings] = []
+        self._read: list[Term] = []
+        self._shapes: dict[Variable, Shape] = {}
+        self._counters: dict[Variable, Exact] = {}
+
+    def game(self, aim: dx.Aim) -> Game:
+        node, scope = aim.body, Scope({}, {})
+        while _has_choice(node) and (inner := self._entered(node, scope, is_last=True)):
+            node, scope = inner
+        if _has_choice(node):
+            outcome: Term = self._block(node, scope, "", as_pool=False)
+        else:
+            outcome = self._compiler.closed(node, scope)
+        end = Stage(tuple(v for v in flows.read_by([outcome]) if v not in self._counters))
+        chain = Chain(flows.staged(self._linked(self._links, end)), end, len(self._counters))
+        sign = 1 if aim.direction == "maximize" else -1
+        slopes = tuple(self._counters.values())
+        return Game(chain, tuple(self._counters), outcome, sign, slopes, self._shapes)
+
+    def _linked(self, links: Sequence[_Link | Bindings], flow: Flow) -> Flow:
+        rolls: Bindings = {}
+        for link in [*reversed(links), None]:
+            if isinstance(link, dict):
+                rolls = link | rolls
+                continue
+            flow, rolls = flows.rolled(rolls, flow, self._compiler.budget) if rolls else flow, {}
+            flow = link(flow) if link else flow
+        return flow
+
+    def _apart(self, build: Callable[[], object]) -> list[_Link | Bindings]:
+        outer, self._links = self._links, []
+        build()
+        inner, self._links = self._links, outer
+        return inner
+
+    def _rolled(self, make: Callable[[], Term], name: str = "") -> Variable:
+        with self._compiler.opened() as bindings:
+            variable = self._compiler.named(make(), name)
+        self._links.append(bindings)
+        self._read += bindings.values()
+        return variable
+
+    def _assign(self, values: Bindings) -> None:
+        self._read += values.values()
+        self._links.append(lambda then: flows.assigned(values, then))
+
+    def _entered(
+        self, node: dx.Expr, scope: Scope, *, is_last: bool = False
+    ) -> tuple[dx.Expr, Scope] | None:
+        """Do all that comes before the one result of a node, if it has only one."""
+        match node:
+            case dx.Label(inner) | dx.Expansion(inner):
+                return inner, scope
+            case dx.Let(bindings, body, None):
+                return body, self._bound(bindings, scope)
+            case dx.Let(_, body):
+                return body, self._given(node, scope)
+            case dx.Loop():
+                return node.result, self._loop(node, scope, is_last=is_last)
+        return None
+
+    def _bound(self, bindings: Iterable[tuple[str, dx.Expr]], scope: Scope) -> Scope:
+        for name, value in bindings:
+            variable = self._block(value, scope, name, as_pool=self._compiler.is_pool(value))
+            self._shapes[variable] = shape_of(value, scope.shapes)
+            scope = scope.plus(name, variable, self._shapes[variable])
+        return scope
+
+    def _given(self, let: dx.Let, scope: Scope) -> Scope:
+        compiler, inner = self._compiler, scope
+
+        def values(found: Scope) -> Term:
+            nonlocal inner
+            inner = found
+            return row(found.terms[name] for name, _ in let.bindings)
+
+        every = self._rolled(lambda: compiler.given(let, scope, values))
+        for place, (name, _) in enumerate(let.bindings):
+            value = item(every, place, is_pool=inner.terms[name].is_pool)
+            variable = self._rolled(lambda value=value: value, name)  # type: ignore[misc]
+            self._shapes[variable] = inner.shapes[name]
+            scope = scope.plus(name, variable, inner.shapes[name])
+        return scope
+
+    def _block(self, node: dx.Expr, scope: Scope, name: str, *, as_pool: bool) -> Variable:
+        """Return a variable with a block's value."""
+        compiler = self._compiler
+        while _has_choice(node) and (inner := self._entered(node, scope)):
+            node, scope = inner
+        match node:
+            case dx.Choose(options):
+                return self._either(self._chosen(node, scope), options, scope, name, as_pool)
+            case dx.ChooseNumber() | dx.ChooseDice():
+                scope = scope.plus("pick", self._chosen(node, scope))
+                node = dx.Name("pick")
+            case dx.If(_, then, otherwise) if _has_choice(node):
+                test = node
+                selector = self._rolled(lambda: compiler.selector(test, scope))
+                return self._either(selector, (then, otherwise), scope, name, as_pool)
+        return self._rolled(lambda: compiler.value(node, scope, as_pool=as_pool), name)
+
+    def _chosen(self, node: dx.Choice, scope: Scope) -> Variable:
+        compiler, pick = self._compiler, Variable(is_pool=isinstance(node, dx.ChooseDice))
+        parts = () if isinstance(node, dx.Choose) else zip(node.children, node.roles, strict=True)
+        terms = tuple(compiler.closed(c, scope, as_pool=role.gives == "pool") for c, role in parts)
+        self._shapes[pick] = shape_of(node, scope.shapes) if pick.is_pool else False
+        self._read += terms
+        # A stage of its own, so that its state is just what the player knows and needs.
+        self._links.append(lambda then: flows.staged(Choice(pick, node, terms, flows.landing(then))))
+        return pick
+
+    def _either(
+        self, selector: Term, options: Sequence[dx.Expr], scope: Scope, name: str, as_pool: bool
+    ) -> Variable:
+        result = Variable(name, is_pool=as_pool)
+
+        def option(node: dx.Expr) -> list[_Link | Bindings]:
+            return self._apart(
+                lambda: self._assign({result: self._block(node, scope, "", as_pool=as_pool)})
+            )
+
+        each = list(map(option, options))
+
+        def branch(then: Flow) -> Flow:
+            joined = flows.landing(then)
+            return Branch(selector, tuple(self._linked(links, joined) for links in each))
+
+        self._links.append(branch)
+        return result
+
+    def _loop(self, loop: dx.Loop, outer: Scope, *, is_last: bool) -> Scope:
+        compiler, first = self._compiler, self._bound(loop.state, outer)
+        slopes = {}
+        if is_last and not _has_choice(loop.result):
+            slopes = {n: _aim_slope(loop.result, {n: 1}) for n in countable(compiler, loop, first)}
+        counted = {name: found for name, found in slopes.items() if found is not None}
+        state = State(compiler, loop, first, list(counted))
+        self._shapes |= {v: first.shapes[name] for name, v in state.variables.items()}
+
+        def enter(scope: Scope) -> None:
+            gains = state.gains(scope)
+            self._read += gains
+            self._links.append(lambda then: flows.gained(gains, then))
+            self._assign(state.values(scope))
+
+        enter(first)
+        before, until, stop = len(self._read), loop.until, [ZERO]
+        assert until is not None
+
+        def test() -> Term:
+            return forms.truth(compiler.number(until, state.scope), compiler.budget)
+
+        testing = self._apart(lambda: stop.append(self._rolled(test)))
+        stepping = self._apart(lambda: enter(self._bound(loop.step, state.scope)))
+        visible = {*state.scope.terms.values()}
+        read = flows.read_by(self._read[before:])
+
+        def head(then: Flow) -> Flow:
+            stage = Stage(tuple(v for v in read | flows.reads(then) if v in visible), None, loop)
+            step = self._linked(stepping, stage)
+            stage.flow = self._linked(testing, Branch(stop[-1], (step, flows.landing(then))))
+            return stage
+
+        self._links.append(head)
+        scope = state.scope
+        for name, found in counted.items():
+            self._counters[counter := Variable(name)] = found
+            scope = scope.plus(name, counter)
+        return scope
+
+
+def _has_choice(node: dx.Expr) -> bool:
+    return any(isinstance(part, dx.Choice) for part in node.walk())
+
+
+def _aim_slope(result: dx.Expr, slopes: dict[str, Exact]) -> Exact | None:
+    return slope(result.children[0] if isinstance(result, dx.Record) else result, slopes)

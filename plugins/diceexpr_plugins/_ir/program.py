@@ -1,0 +1,29 @@
+"""A whole tree, compiled once however often it is evaluated."""
+
+from typing import NamedTuple
+
+import diceexpr as dx
+from diceexpr_plugins._ir.compiler import Compiler, Scope
+from diceexpr_plugins._ir.games import Game, GameCompiler
+from diceexpr_plugins._ir.loops import looped
+from diceexpr_plugins._ir.terms import Term
+from diceexpr_plugins._ir.words import Codes, Shape, shape_of
+from diceexpr_plugins._rules.once import once_per_tree
+
+
+class Program(NamedTuple):
+    root: Term | Game
+    shape: Shape
+    codes: Codes
+
+
+@once_per_tree
+def compiled(tree: dx.Expr, budget: dx.Budget) -> Program:
+    codes, shape = Codes(tree.words), shape_of(tree, {})
+    compiler = Compiler(tree, codes, budget, looped)
+    if isinstance(tree, dx.Aim):
+        return Program(GameCompiler(compiler).game(tree), shape, codes)
+    root = compiler.closed(tree, Scope({}, {}))
+    if codes.words and not shape and not compiler.compares_faces:
+        codes.merge_all_but(node.text for node in tree.walk() if isinstance(node, dx.Word))
+    return Program(root, shape, codes)
