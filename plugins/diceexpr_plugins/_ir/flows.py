@@ -24,8 +24,11 @@ class Stage:
 
 
 class Assign(NamedTuple):
-    values: Bindings
+    """Each step gives its values all at once."""
+
+    steps: tuple[Bindings, ...]
     then: "Flow"
+    reads: Reads
 
 
 class Roll(NamedTuple):
@@ -73,8 +76,8 @@ def reads(flow: Flow) -> Reads:
     match flow:
         case Stage(parameters):
             return dict.fromkeys(parameters)
-        case Assign(values, then):
-            return _read_by(values.values(), then, values)
+        case Assign():
+            return dict(flow.reads)
         case Roll(variable, roll, then):
             return _read_by([roll], then, [variable])
         case Choice(variable, _, terms, then):
@@ -102,7 +105,7 @@ def staged(flow: Flow) -> Stage:
 
 def landing(flow: Flow) -> Flow:
     """Return a flow that may follow a roll: as many of its assignments as lead it, and a stage."""
-    return Assign(flow.values, landing(flow.then)) if isinstance(flow, Assign) else staged(flow)
+    return flow._replace(then=staged(flow.then)) if isinstance(flow, Assign) else staged(flow)
 
 
 def rolled(bindings: Bindings, then: Flow, budget: dx.Budget) -> Flow:
@@ -115,7 +118,7 @@ def rolled(bindings: Bindings, then: Flow, budget: dx.Budget) -> Flow:
     for variable, roll, kept in reversed(steps):
         flow = assigned(kept, flow)
         is_roll = roll.random
-        flow = Roll(variable, roll, landing(flow)) if is_roll else Assign({variable: roll}, flow)
+        flow = Roll(variable, roll, landing(flow)) if is_roll else assigned({variable: roll}, flow)
     return assigned(first, flow)
 
 
@@ -123,7 +126,10 @@ def assigned(values: Bindings, then: Flow) -> Flow:
     """Return a flow that first gives values, all at once, to those names that it reads."""
     read = reads(then)
     new = {n: t for n, t in values.items() if t is not n and (n in read or t.can_fail)}
-    return Assign(new, then) if new else then
+    if not new:
+        return then
+    later, last = (then.steps, then.then) if isinstance(then, Assign) else ((), then)
+    return Assign((new, *later), last, _read_by(new.values(), then, new))
 
 
 def gained(amounts: Sequence[Term], then: Flow) -> Flow:

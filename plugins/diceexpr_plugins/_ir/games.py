@@ -169,18 +169,30 @@ class GameCompiler:
         compiler, first = self._compiler, self._bound(loop.state, outer)
         slopes = {}
         if is_last and not _has_choice(loop.result):
-            slopes = {n: _aim_slope(loop.result, {n: 1}) for n in countable(compiler, loop, first)}
+            slopes = {n: _aim_slope(loop.result, {n: 1}) for n in countable(compiler, loop, first) if _is_unnamed(n, loop)}
         counted = {name: found for name, found in slopes.items() if found is not None}
         state = State(compiler, loop, first, list(counted))
         self._shapes |= {v: first.shapes[name] for name, v in state.variables.items()}
 
-        def enter(scope: Scope) -> None:
-            gains = state.gains(scope)
-            self._read += gains
-            self._links.append(lambda then: flows.gained(gains, then))
+        def gain(name: str, scope: Scope) -> Scope:
+            """Add to a counter at once, so that no later choice has the amount in its state."""
+            if name not in counted:
+                return scope
+            amount = compiler.number(dx.Name(name), scope)
+            amounts = [amount if other == name else ZERO for other in counted]
+            self._read.append(amount)
+            self._links.append(lambda then: flows.gained(amounts, then))
+            return scope.plus(name, ZERO)
+
+        def step() -> None:
+            scope = state.scope
+            for name, value in loop.step:
+                scope = gain(name, self._bound([(name, value)], scope))
             self._assign(state.values(scope))
 
-        enter(first)
+        for name in counted:
+            gain(name, first)
+        self._assign(state.values(first))
         before, until, stop = len(self._read), loop.until, [ZERO]
         assert until is not None
 
@@ -188,14 +200,14 @@ class GameCompiler:
             return forms.truth(compiler.number(until, state.scope), compiler.budget)
 
         testing = self._apart(lambda: stop.append(self._rolled(test)))
-        stepping = self._apart(lambda: enter(self._bound(loop.step, state.scope)))
+        stepping = self._apart(step)
         visible = {*state.scope.terms.values()}
         read = flows.read_by(self._read[before:])
 
         def head(then: Flow) -> Flow:
             stage = Stage(tuple(v for v in read | flows.reads(then) if v in visible), None, loop)
-            step = self._linked(stepping, stage)
-            stage.flow = self._linked(testing, Branch(stop[-1], (step, flows.landing(then))))
+            onward = self._linked(stepping, stage)
+            stage.flow = self._linked(testing, Branch(stop[-1], (onward, flows.landing(then))))
             return stage
 
         self._links.append(head)
@@ -212,3 +224,10 @@ def _has_choice(node: dx.Expr) -> bool:
 
 def _aim_slope(result: dx.Expr, slopes: dict[str, Exact]) -> Exact | None:
     return slope(result.children[0] if isinstance(result, dx.Record) else result, slopes)
+
+
+def _is_unnamed(counter: str, loop: dx.Loop) -> bool:
+    """Say whether no other name is worked out from a counter: a player would be shown it."""
+    lets = (part for _, value in loop.step for part in value.walk() if isinstance(part, dx.Let))
+    bindings = [*loop.step, *(each for let in lets if _has_choice(let) for each in let.bindings)]
+    return all(name == counter or counter not in value.parameters for name, value in bindings)

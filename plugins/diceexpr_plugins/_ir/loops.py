@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import diceexpr as dx
 from diceexpr.helpers import Exact
@@ -68,51 +69,95 @@ def _with_results(scope: Scope, names: Iterable[str], last: Variable, state: Sta
 
 
 def _chained(compiler: Compiler, loop: dx.Loop, outer: Scope) -> Scope:
-    budget = compiler.budget
+    budget, read = compiler.budget, loop.result.parameters
     with compiler.opened() as starting:
         first = _bound(compiler, loop.state, outer)
         state = State(compiler, loop, first, countable(compiler, loop, first))
-        rounds = []
-        if loop.times:
-            times = compiler.number(loop.times, first)
-            rounds = [compiler.named(applied(partial(_as_times, loop), [times], can_fail=True))]
+        times = [compiler.named(_times(compiler, loop, first))] if loop.times else []
     with compiler.opened() as testing:
         stops = compiler.known(_stops(compiler, loop, state.scope))
     with compiler.opened() as stepping:
         after = _bound(compiler, loop.step, state.scope)
-    if rounds and not loop.until and not state.variables and len(state.counted) == 1:
-        # With no state to carry, the steps are copies of one roll.
-        each = eliminate(stepping, state.gains(after)[0], budget)
-        copies = Term("copies", (rounds[0], each), None, Kind(rolls=True, is_pool=True), loop)
-        total = forms.linear([(1, state.gains(first)[0]), (1, questions.total(copies, budget))], budget)
-        return first.plus(state.counted[0], compiler.named(eliminate(starting, total, budget)))
+    firsts, nexts = state.values(first), state.values(after)
+    pairs = zip(state.counted, state.gains(first), state.gains(after), strict=True)
+    counted = {name: (begun, gain) for name, begun, gain in pairs if name in read}
 
-    hoist = Hoisting({*starting, *testing, *stepping, *state.variables.values()})
+    # A gain that is rolled apart from all else is so many copies of one roll.
+    copied: dict[str, tuple[Term, Term]] = {}
+    for name, (begun, gain) in list(counted.items()):
+        others = [pair for other, pair in counted.items() if other != name]
+        start = _private(starting, begun, [*firsts.values(), *times, *(a for a, _ in others)])
+        each = _private(stepping, gain, [*nexts.values(), *(b for _, b in others)])
+        if start is not None and each is not None:
+            copy = eliminate(each, gain, budget)
+            if copy.reads.isdisjoint(state.variables.values()) and (copy.random or not nexts):
+                copied[name] = eliminate(start, begun, budget), copy
+                del counted[name]
+                starting, stepping = _without(starting, start), _without(stepping, each)
+    if copied and times and not (loop.until or nexts or counted or stepping):
+        rounds: Term = compiler.named(eliminate(starting, times[0], budget))
+        scope = first
+    else:
+        ending = {name: variable for name, variable in state.variables.items() if name in read}
+        begun_, gains = zip(*counted.values(), *[(ZERO, ONE)] * bool(copied), strict=True) if counted or copied else ((), ())
+        parts = _Part(starting, firsts, begun_), _Part(testing, {}, [stops]), _Part(stepping, nexts, gains)
+        last = compiler.named(_chain(loop, parts, times, list(ending.values()), budget))
+        scope = _with_results(first, [*ending, *counted], last, state)
+        rounds = item(last, len(ending) + len(counted))
+    for name, (begun, copy) in copied.items():
+        copies = Term("copies", (rounds, copy), None, Kind(rolls=True, is_pool=True), loop)
+        total = forms.linear([(1, begun), (1, questions.total(copies, budget))], budget)
+        scope = scope.plus(name, compiler.named(total))
+    return scope
 
-    def closed(bindings: Bindings, *, is_sure: bool = False) -> Bindings:
-        return {name: hoist(term, is_sure=is_sure) for name, term in bindings.items()}
 
-    starting, testing, stepping = closed(starting, is_sure=True), closed(testing), closed(stepping)
-    stops = hoist(stops, is_sure=False)
-    firsts, nexts = closed(state.values(first)), closed(state.values(after))
-    read = loop.result.parameters
-    counted = [name for name in state.counted if name in read]
-    state.counted = counted
-    begun, gains = ([hoist(t, is_sure=False) for t in state.gains(s)] for s in (first, after))
+def _private(bindings: Bindings, term: Term, others: Sequence[Term]) -> Bindings | None:
+    """Return the bindings that a term needs, if nothing else needs any of them."""
+    needed = set(term.reads)
+    for name, roll in reversed(bindings.items()):
+        needed |= roll.reads if name in needed else set()
+    own = {name: roll for name, roll in bindings.items() if name in needed}
+    rest = [*others, *_without(bindings, own).values()]
+    return own if all(each.reads.isdisjoint(own) for each in rest) else None
 
-    ending = {name: variable for name, variable in state.variables.items() if name in read}
-    end = Stage(tuple(ending.values()))
-    terms = [stops, *testing.values(), *stepping.values(), *nexts.values(), *gains]
-    live = flows.read_by([*rounds, *ending.values(), *terms])
-    head = Stage(tuple(v for v in live if v not in testing and v not in stepping), None, loop)
-    step = _settled(stepping, nexts, gains, head, budget)
-    head.flow = _tested(testing, stops, step, end, budget) if loop.until else step
-    start = flows.staged(_settled(starting, firsts, begun, head, budget))
+
+def _without(bindings: Bindings, taken: Bindings) -> Bindings:
+    return {name: roll for name, roll in bindings.items() if name not in taken}
+
+
+class _Part(NamedTuple):
+    """The start, the test or the step: its rolls, the state that it leaves, and what it adds."""
+
+    bindings: Bindings
+    values: Bindings
+    amounts: Sequence[Term]
+
+
+def _chain(
+    loop: dx.Loop,
+    parts: Sequence[_Part],
+    times: Sequence[Variable],
+    ending: Sequence[Variable],
+    budget: dx.Budget,
+) -> Term:
+    hoist = Hoisting({name for part in parts for name in (*part.bindings, *part.values)})
+    start, test, step = (
+        _Part(
+            {name: hoist(t, is_sure=part is parts[0]) for name, t in part.bindings.items()},
+            {name: hoist(t, is_sure=False) for name, t in part.values.items()},
+            [hoist(term, is_sure=False) for term in part.amounts],
+        )
+        for part in parts
+    )
+    terms = [t for p in (test, step) for t in (*p.bindings.values(), *p.values.values(), *p.amounts)]
+    live = flows.read_by([*times, *ending, *terms])
+    head = Stage(tuple(v for v in live if v not in test.bindings and v not in step.bindings), None, loop)
+    end, onward = Stage(tuple(ending)), _settled(step, head, budget)
+    head.flow = _tested(test, onward, end, budget) if loop.until else onward
+    first = flows.staged(_settled(start, head, budget))
+    chain = Chain(first, end, len(step.amounts), head if times else None)
     inputs = hoist.bindings
-    chain = Chain(start, end, len(counted), head if rounds else None)
-    kind = Kind(rolls=True, can_fail=True)
-    last = compiler.named(Term("loop", [inputs[v] for v in start.parameters], chain, kind, loop))
-    return _with_results(first, [*ending, *counted], last, state)
+    return Term("loop", [inputs[v] for v in first.parameters], chain, Kind(True, True), loop)
 
 
 def _named(terms: Sequence[Term]) -> tuple[list[Variable], Bindings]:
@@ -120,11 +165,10 @@ def _named(terms: Sequence[Term]) -> tuple[list[Variable], Bindings]:
     return names, dict(zip(names, terms, strict=True))
 
 
-def _settled(
-    bindings: Bindings, values: Bindings, gains: Sequence[Term], head: Stage, budget: dx.Budget
-) -> Flow:
+def _settled(part: _Part, head: Stage, budget: dx.Budget) -> Flow:
     """Return the flow that makes some rolls, adds to the counters, and goes to a loop's head."""
-    values = {name: term for name, term in values.items() if name in head.parameters}
+    bindings, _, gains = part
+    values = {name: term for name, term in part.values.items() if name in head.parameters}
     names, results = _named(list(values.values()))
     flow = flows.assigned(dict(zip(values, names, strict=True)), head)
     known = {name: term for name, term in bindings.items() if not term.random}
@@ -135,11 +179,15 @@ def _settled(
     return flows.rolled(bindings | results | gained, flows.gained(amounts, flow), budget)
 
 
-def _tested(bindings: Bindings, stops: Term, step: Flow, end: Flow, budget: dx.Budget) -> Flow:
-    (stop,), test = _named([stops])
-    if any(roll.random for roll in bindings.values()):
-        return flows.rolled(bindings | test, Branch(stop, (step, end)), budget)
-    return flows.Assign({stop: eliminate(bindings, stops, budget)}, Branch(stop, (step, end)))
+def _tested(test: _Part, step: Flow, end: Flow, budget: dx.Budget) -> Flow:
+    (stop,), verdict = _named(test.amounts)
+    return flows.rolled(test.bindings | verdict, Branch(stop, (step, end)), budget)
+
+
+def _times(compiler: Compiler, loop: dx.Loop, scope: Scope) -> Term:
+    assert loop.times is not None
+    times = compiler.number(loop.times, scope)
+    return applied(partial(_as_times, loop), [times], can_fail=True)
 
 
 def _as_times(loop: dx.Loop, times: Exact) -> Exact:

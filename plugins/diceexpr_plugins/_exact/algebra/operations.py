@@ -1,9 +1,11 @@
 """Arithmetic, tests and functions of independent tables."""
 
-from bisect import bisect_left
-from collections.abc import Callable, Iterable, Sequence
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Callable, Sequence
 from itertools import accumulate, product
 from math import prod
+from operator import mul, sub
 
 import diceexpr as dx
 from diceexpr.helpers import Exact, bits_in, simplest
@@ -140,20 +142,22 @@ def truth(table: Table) -> Table:
     return verdict(table.total - zeros, table.total, table.cut)
 
 
-def joined_tests(word: str, operands: Iterable[Table], budget: dx.Budget) -> Table:
-    """Apply `and` or `or`, taking no more operands once the answer is sure."""
-    going_on = int(word == "and")  # The verdict that leaves the question open.
-    undecided = total = 1
-    cut: Exact = 0
-    for test in map(truth, operands):
-        budget.check_bits(total.bit_length() + test.bits)
-        budget.spend(prices.products(2, total.bit_length(), test.bits))
-        undecided *= dict(test).get(going_on, 0)
-        total *= test.total
-        cut += test.cut
-        if not undecided:
-            break
-    return verdict(undecided if going_on else total - undecided, total, cut)
+def highest(tables: Sequence[Table], budget: dx.Budget) -> Table:
+    """Return the table of the greatest of several: the product of their running totals."""
+    floor = max(table.values[0] for table in tables)
+    alike, bits = Counter(tables), sum(table.bits for table in tables)
+    values = sorted({value for table in alike for value in table.values if value >= floor})
+    budget.check_table(len(values), bits)
+    whole = all(table.whole for table in alike)
+    budget.spend(len(alike) * prices.sorting(len(values), tables[0].value_bits, whole=whole))
+    budget.spend(prices.products(len(values) * len(alike), bits, bits // 2))
+    at_most = [1] * len(values)
+    for table, count in alike.items():
+        below = [0, *accumulate(table.counts)]
+        own = (below[bisect_right(table.values, value)] ** count for value in values)
+        at_most = list(map(mul, at_most, own))
+    counts = list(map(sub, at_most, [0, *at_most]))
+    return Table(values, counts, at_most[-1], sum(table.cut for table in tables))
 
 
 def applied(function: Callable[..., Exact], tables: Sequence[Table], budget: dx.Budget) -> Table:

@@ -39,9 +39,9 @@ class Table:
         return cls((value,), (1,), 1)
 
     @classmethod
-    def listing(cls, counts: Mapping[Any, int], cut: Exact) -> "Table":
-        """Return the table of the places in a mapping, whose keys need not be numbers."""
-        return cls(range(len(counts)), list(counts.values()), sum(counts.values()), cut)
+    def of_rows(cls, counts: Mapping[Any, int], cut: Exact) -> "Table":
+        """Return a table of rows, or of pools. It has no order, and no arithmetic."""
+        return cls(list(counts), list(counts.values()), sum(counts.values()), cut)
 
     @classmethod
     def counted(cls, counts: Mapping[Exact, int], cut: Exact, budget: dx.Budget) -> "Table":

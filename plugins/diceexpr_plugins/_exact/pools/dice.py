@@ -9,8 +9,8 @@ from diceexpr_plugins._exact.algebra.explosions import Explosion
 from diceexpr_plugins._exact.algebra.table import Table
 from diceexpr_plugins._rules.chains import Chain, clamped, one_die, selections
 from diceexpr_plugins._rules.faces import Faces, Run, adjusted
-from diceexpr_plugins._tables.pools import Chains, Copies, RandomPool
-from diceexpr_plugins._tables.selected import Selected
+from diceexpr_plugins._exact.pools.random_pools import Chains, Copies, RandomPool
+from diceexpr_plugins._exact.pools.selected import Selected
 
 
 def dice_pool(dice: dx.Dice, count: Table, tolerance: Fraction, budget: dx.Budget) -> RandomPool:

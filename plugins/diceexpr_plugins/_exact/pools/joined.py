@@ -13,7 +13,7 @@ from diceexpr_plugins._exact.algebra.ranks_by_face import Score
 from diceexpr_plugins._exact.algebra.sums import added
 from diceexpr_plugins._exact.algebra.table import Table
 from diceexpr_plugins._rules.chains import dice_in
-from diceexpr_plugins._tables.pools import (
+from diceexpr_plugins._exact.pools.random_pools import (
     UNITS_PER_SET,
     Chains,
     DiceSet,
@@ -23,7 +23,7 @@ from diceexpr_plugins._tables.pools import (
     RandomPool,
     Reading,
 )
-from diceexpr_plugins._tables.selected import faces_of
+from diceexpr_plugins._exact.pools.selected import faces_of
 
 _WIDEST_TO_DROP = 200
 

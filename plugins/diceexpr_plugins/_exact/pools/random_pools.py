@@ -38,6 +38,8 @@ class Layout(NamedTuple):
 
     kinds: Kinds
     ranks: range
+    is_dealt: bool = False
+    """Whether the kinds are hands from one deck, and so a pool each."""
 
 
 Layouts = tuple[list[tuple[Exact, Layout]], Exact]

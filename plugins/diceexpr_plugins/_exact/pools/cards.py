@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from math import comb
 
 import diceexpr as dx
@@ -11,9 +12,10 @@ from diceexpr_plugins._exact.algebra.ranks import scored
 from diceexpr_plugins._exact.algebra.ranks_by_face import Score
 from diceexpr_plugins._exact.algebra.table import Deck, Table
 from diceexpr_plugins._rules.cards import not_in_deck, too_few_cards
-from diceexpr_plugins._tables.pools import DiceSets, Either, Layout, Layouts, RandomPool, Reading
-from diceexpr_plugins._tables.questions import read_by_folds
-from diceexpr_plugins._tables.selected import Known, every_roll, listed_sets
+from diceexpr_plugins._exact.pools.random_pools import DiceSets, Either, Layout, Layouts, RandomPool, Reading
+from diceexpr_plugins._exact.pools.face_pass import Asked, face_pass
+from diceexpr_plugins._exact.pools.readings import as_machine
+from diceexpr_plugins._exact.pools.selected import Known, every_roll, listed_sets
 
 
 class Cards(RandomPool):
@@ -50,7 +52,9 @@ class Cards(RandomPool):
 
     def read(self, readings: Sequence[Reading], budget: dx.Budget) -> Table:
         if any(reading.selections for reading in readings):
-            return read_by_folds(self, readings, budget)
+            asked = Asked(slice(1), partial(as_machine, readings))
+            rows = face_pass([self.layouts(budget)], [asked], budget)
+            return Table.counted({row[0]: ways for row, ways in rows}, 0, budget)  # type: ignore[index]
         return super().read(readings, budget)
 
     def dice_sets(self, reach: int | None, budget: dx.Budget) -> DiceSets:
@@ -106,6 +110,24 @@ def drawn_from(
         cases += [(weight * n, Cards(int(size), left) if size else Known(())) for size, n in count]
     cut = count.cut + ways.cut
     return cases[0][1] if len(cases) == 1 and not cut else Either(cases, cut)
+
+
+def dealt(
+    draws: Sequence[dx.Draw],
+    deck: Table,
+    sizes: Sequence[int],
+    gone: Sequence[Exact],
+    name: Callable[[Exact], Exact | str],
+) -> Layouts:
+    """Return the layout of hands that are drawn one after another."""
+    rest = _without(deck, gone, draws[0], name)
+    cards, left = Deck(rest.values, rest.counts, rest.total), rest.total
+    for draw, size in zip(draws, sizes, strict=True):
+        if size > left:
+            raise too_few_cards(draw, size, left)
+        left -= size
+    kinds = [(cards, size) for size in sizes] if cards.total else [(deck, 0)] * len(sizes)
+    return [(1, Layout(kinds, range(sum(sizes)), is_dealt=True))], 0
 
 
 def _without(

@@ -1,0 +1,185 @@
+"""Answering the questions of one roll, by the quickest way that takes them all."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from inspect import unwrap
+from itertools import islice
+from typing import Any
+
+import diceexpr as dx
+from diceexpr.helpers import Exact, simplest
+from diceexpr_plugins._exact.algebra import prices
+from diceexpr_plugins._exact.algebra.largest_set import largest_set_of
+from diceexpr_plugins._exact.algebra.table import Table, rounded_up
+from diceexpr_plugins._exact.columns import Column, Frame, mixed
+from diceexpr_plugins._exact.pools.automata import Counts, Machine
+from diceexpr_plugins._exact.pools.face_pass import Asked, face_pass
+from diceexpr_plugins._exact.pools.random_pools import Copies, Layouts, RandomPool, Reading
+from diceexpr_plugins._exact.pools.readings import as_machine, least_size, read_together, reading
+from diceexpr_plugins._exact.pools.selected import Known, every_roll
+from diceexpr_plugins._ir.questions import Asking, Folding, Pass, Question, raised
+from diceexpr_plugins._ir.terms import Term
+from diceexpr_plugins._rules.sets import LARGEST_SET
+
+_FEWEST_BY_SERIES = 12  # For fewer dice, a pass over the faces is quicker than loading FLINT.
+_Form = list[Reading] | Machine
+"""A question that has been given its numbers."""
+_NO_ROWS = Table((), (), 1, 1)
+
+
+class Hands:
+    """Pools that are gone over together: independent ones, or the hands of one deal."""
+
+    def __init__(self, layouts: Sequence[Layouts], count: int) -> None:
+        self.layouts, self.count = layouts, count
+
+
+def _listing(answer: Callable[[tuple[Exact, ...]], Any] = tuple) -> Machine:
+    return Machine((), lambda face, cases: [(face,) * n + dice for dice, (n,) in cases], answer)
+
+
+class Answering:
+    def __init__(self, engine: dx.Engine, column: Callable[[Term, Frame], Column]) -> None:
+        self._engine, self._budget, self._column = engine, engine.budget, column
+        self._joints: dict[object, dict[tuple[Any, ...], Table]] = {}
+
+    def of_dice(self, dice: Any, asking: Asking, numbers: Sequence[Any], *, hands: bool) -> Any:
+        """Return one answer for dice that have been rolled, or the refusal."""
+        self._budget.spend(8)
+        form = self._form(asking.questions[0], iter(numbers), lambda: len(dice))
+        if not isinstance(form, Machine):
+            return simplest(sum(Known(dice).answer(each, self._budget) for each in form))
+        showing = list(map(Counter, dice if hands else [dice]))
+        state = form.start
+        for face in sorted({face for each in showing for face in each}, reverse=True):
+            self._budget.spend(2)
+            if not isinstance(state, dx.DiceError):
+                (state,) = form.after(face, [(state, tuple(each[face] for each in showing))])
+        return form.result(state)
+
+    def of_roll(self, pool: RandomPool | Hands, asking: Asking, numbers: Sequence[Any]) -> Table:
+        if not asking.known:
+            return self._joint(pool, asking, numbers)
+        key = pool, asking, *numbers[: -asking.known]
+        if key not in self._joints:
+            joint = self._joint(pool, asking, numbers)
+            self._budget.check_table(len(joint) + sum(map(len, self._joints.values())), joint.bits)
+            self._joints[key] = self._given(joint, asking, is_row=isinstance(pool, Hands))
+        return self._joints[key].get(tuple(numbers[-asking.known :]), _NO_ROWS)
+
+    def _given(self, joint: Table, asking: Asking, *, is_row: bool) -> dict[tuple[Any, ...], Table]:
+        """Return the table of the later answers, for each row of the known ones."""
+        self._budget.spend(2 * len(joint))
+        parts: dict[tuple[Any, ...], dict[Any, int]] = {}
+        rows: Sequence[Any] = joint.values
+        for row, ways in zip(rows, joint.counts, strict=True):
+            later = row[asking.known] if asking.gives == "dice" and not is_row else row[asking.known :]
+            parts.setdefault(row[: asking.known], {})[later] = ways
+        # Conditioning magnifies an error by at most one over the chance of the condition.
+        return {
+            known: Table.of_rows(part, joint.cut and min(2 * joint.cut * rounded_up(joint.total, sum(part.values())), 1))
+            for known, part in parts.items()
+        }
+
+    def listed(self, pool: RandomPool | Hands) -> Table:
+        """Return every roll, order apart: the last resort."""
+        if isinstance(pool, Hands):
+            return self._joint(pool, Asking((), 0, "dice"), ())
+        rolls, ways = every_roll(pool, self._budget)
+        return Table([roll.dice for roll in rolls], ways.counts, ways.total, ways.cut)  # type: ignore[misc]
+
+    def _joint(self, pool: RandomPool | Hands, asking: Asking, numbers: Sequence[Any]) -> Table:
+        budget, remaining = self._budget, iter(numbers)
+        fewest = partial(least_size, pool, budget)
+        forms = [self._form(question, remaining, fewest) for question in asking.questions]
+        hands = [slice(question.hand, question.hand + 1) for question in asking.questions]
+        if asking.gives == "dice":
+            count = pool.count if isinstance(pool, Hands) else 1
+            forms += [_listing()] * count
+            hands += [slice(hand, hand + 1) for hand in range(count)]
+        if isinstance(pool, Hands):
+            layouts = pool.layouts
+            if asking.gives == "number":
+                hands = [slice(None)]
+        elif sums := [] if Machine in map(type, forms) else forms:
+            if asking.gives == "number":
+                return pool.read(sums[0], budget)  # type: ignore[arg-type]
+            return read_together(pool, sums, budget)  # type: ignore[arg-type]
+        elif asking.gives == "number" and (table := self._by_series(pool, asking.questions[0])):
+            return table
+        else:
+            layouts = [pool.layouts(budget)]
+        rows = face_pass(layouts, list(map(_asked, hands, forms)), budget)
+        if asking.gives != "number":
+            return rows
+        return mixed([(ways, raised(row[0])) for row, ways in rows], rows.cut, budget)  # type: ignore[index]
+
+    def _by_series(self, pool: RandomPool, question: Question) -> Table | None:
+        """Return the largest set of many like dice, which has a closed form."""
+        asked = question.asked
+        if not (isinstance(asked, Folding) and isinstance(asked.fold, str)) or asked.views:
+            return None
+        fold = self._engine.function(asked.fold)
+        if not (isinstance(fold, dx.Fold) and unwrap(fold.step) is LARGEST_SET.step):
+            return None
+        if not (isinstance(pool, Copies) and len(pool.count) == 1):
+            return None
+        die, dice = pool.die, int(pool.count.values[0])
+        if dice < _FEWEST_BY_SERIES or not 1 < len(die) <= dice * dice:
+            return None
+        bits = prices.power_bits(die.total, dice) + min(len(die), dice) * dice * dice.bit_length() // 2
+        rounds = len(set(die.counts)) * len(die).bit_length() * dice // 24
+        prices.pay_polynomial(dice + 1, bits, self._budget, rounds=rounds)
+        return largest_set_of(die, dice).with_cut(pool.count.cut + die.cut * dice)
+
+    def _form(self, question: Question, numbers: Iterator[Any], fewest: Callable[[], int]) -> _Form:
+        asked = question.asked
+        if not isinstance(asked, Folding):
+            own = iter(list(islice(numbers, sum(v.numbers for t in asked for v in t.views))))
+            try:
+                return [reading(total, own, fewest) for total in asked]
+            except dx.DiceValueError as refusal:
+                return Machine(refusal, lambda *_: (), raised, 0)
+        tests = [(view.data, next(numbers)) for view in asked.views]
+        arguments = tuple(islice(numbers, asked.numbers))
+        if isinstance(asked.fold, Pass):
+            machine = self._passing(asked.fold, arguments)
+        else:
+            machine = self._folding(asked.fold, arguments)
+        if not tests:
+            return machine
+        step = machine.step
+
+        def filtered(face: Exact, cases: Sequence[tuple[Any, Counts]]) -> Sequence[Any]:
+            passes = all(test(face, bound) for test, bound in tests)
+            return step(face, cases) if passes else [state for state, _ in cases]
+
+        return machine._replace(step=filtered)
+
+    def _folding(self, name: str, arguments: Sequence[Exact]) -> Machine:
+        fold: Any = self._engine.function(name)
+        if not isinstance(fold, dx.Fold):
+            return _listing(lambda dice: fold.function(dice, *arguments))
+        step, answer = fold.step, fold.answer
+        assert answer is not None
+        return Machine(
+            fold.start,
+            lambda face, cases: [step(state, face, n, *arguments) for state, (n,) in cases],
+            lambda state: answer(state, *arguments),
+            fold.most,
+        )
+
+    def _passing(self, loop: Pass, arguments: Sequence[Any]) -> Machine:
+        start, inputs = tuple(arguments[: len(loop.state)]), tuple(arguments[len(loop.state) :])
+        names = (*loop.state, *loop.names, *loop.inputs)
+
+        def step(face: Exact, cases: Sequence[tuple[Any, Counts]]) -> Sequence[Any]:
+            rows = [(*state, face, *counts, *inputs) for state, counts in cases]
+            return self._column(loop.step, Frame.of(names, rows))
+
+        return Machine(start, step, lambda state: state)
+
+
+def _asked(hands: slice, form: _Form) -> Asked:
+    return Asked(hands, (lambda _: form) if isinstance(form, Machine) else partial(as_machine, form))

@@ -1,0 +1,114 @@
+"""The ways for the dice of a pool to show one face.
+
+Of n dice, k show a face of weight w in C(n, k) w^k ways; of cards, in C(w, k) ways.
+"""
+
+from collections.abc import Iterator
+from itertools import product
+from math import comb, prod
+from operator import sub
+from typing import NamedTuple
+
+import diceexpr as dx
+from diceexpr.helpers import Exact
+from diceexpr_plugins._exact.algebra import prices
+from diceexpr_plugins._exact.algebra.recurrences import binomial_terms
+from diceexpr_plugins._exact.algebra.table import Deck
+from diceexpr_plugins._exact.pools.automata import Counts
+from diceexpr_plugins._exact.pools.random_pools import Layout
+from diceexpr_plugins._rules.chains import dice_in
+
+
+class Options(NamedTuple):
+    """How many dice of each hand can show a face; for each, what is left and in how many ways."""
+
+    counts: list[Counts]
+    left: list[Counts]
+    ways: list[int]
+
+
+class Placing:
+    """One pool's part in a pass. What is left is a number for each kind of die."""
+
+    def __init__(self, layout: Layout, budget: dx.Budget) -> None:
+        self._layout, self._budget = layout, budget
+        kinds = layout.kinds
+        budget.spend(20 + sum(prices.sorting(len(t), t.value_bits, whole=t.whole) for t, _ in kinds))
+        self._weights = [dict(table) for table, _ in kinds]
+        self.faces = {face for weights in self._weights for face in weights}
+        self.sizes = tuple(count for _, count in kinds)
+        self.bits = sum(prices.power_bits(table.total, count) for table, count in kinds)
+        self._lower = [table.total for table, _ in kinds]
+        self._are_cards = [isinstance(table, Deck) for table, _ in kinds]
+
+    @property
+    def hands(self) -> Counts:
+        return (dice_in(self._layout.ranks),)
+
+    def most(self, face: Exact) -> Counts:
+        return (min(sum(self._most_of_each(face)), *self.hands),)
+
+    def _most_of_each(self, face: Exact) -> Iterator[int]:
+        for weights, size, are_cards in zip(self._weights, self.sizes, self._are_cards, strict=True):
+            yield min(size, weights.get(face, 0)) if are_cards else size * (face in weights)
+
+    def turn_to(self, face: Exact, most: int) -> None:
+        """Go on to the next face. More dice than `most` on it make no difference."""
+        self._here = [weights.get(face, 0) for weights in self._weights]
+        self._lower = list(map(sub, self._lower, self._here))
+        self._most, self._widest = most, list(self._most_of_each(face))
+        self._options: dict[Counts, Options] = {}
+
+    def options(self, left: Counts) -> Options:
+        if left not in self._options:
+            widths = [min(n, most) * bool(low) + 1 for n, most, low in zip(left, self._widest, self._lower, strict=True)]
+            self._budget.spend(5 + prod(widths) * (1 + len(left) // 2 + self.bits // 2000))
+            self._options[left] = self._found(left)
+        return self._options[left]
+
+    def _found(self, left: Counts) -> Options:
+        ranks, placed = self._layout.ranks, sum(self.sizes) - sum(left)
+        each = list(map(_choices, left, self._here, self._lower, self._are_cards))
+        shown = [showing for showing, _ in each]
+        skipped, room = max(ranks.start - placed, 0), ranks.stop - max(ranks.start, placed)
+        room = max(min(room, self._most), 0)
+        kept = (showing - skipped for showing in map(sum, product(*shown)))
+        return Options(
+            [(0 if n < 0 else n if n < room else room,) for n in kept],
+            list(product(*(range(n - k.start, n - k.stop, -1) for n, k in zip(left, shown, strict=True)))),
+            list(map(prod, product(*(ways for _, ways in each)))),
+        )
+
+
+class Dealing(Placing):
+    """Hands from one deck. Each is a kind of its own, and takes from what the others leave."""
+
+    @property
+    def hands(self) -> Counts:
+        return self.sizes
+
+    def most(self, face: Exact) -> Counts:
+        return tuple(self._most_of_each(face))
+
+    def _found(self, left: Counts) -> Options:
+        found, here = Options([], [], []), self._here[0]
+        for shown in product(*(range(min(n, here) + 1) for n in left)):
+            if sum(left) - self._lower[0] <= sum(shown) <= here:
+                found.counts.append(tuple(min(n, self._most) for n in shown))
+                found.left.append(tuple(map(sub, left, shown)))
+                found.ways.append(prod(comb(here - sum(shown[:h]), n) for h, n in enumerate(shown)))
+        return found
+
+
+def placing(layout: Layout, budget: dx.Budget) -> Placing:
+    return (Dealing if layout.is_dealt else Placing)(layout, budget)
+
+
+def _choices(left: int, here: int, lower: int, are_cards: bool) -> tuple[range, list[int]]:
+    """Return the numbers of one kind that can show the current face, and the ways for each."""
+    if are_cards:
+        shown = range(max(left - lower, 0), min(left, here) + 1)
+        return shown, [comb(here, k) for k in shown]
+    if not (here and lower):
+        return (range(left, left + 1), [here**left]) if here else (range(1), [1])
+    return range(left + 1), list(binomial_terms(left, 1, here, left + 1))
