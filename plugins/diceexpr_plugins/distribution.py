@@ -5,7 +5,7 @@ import diceexpr as dx
 
 def distribution(expr: dx.Expr, engine: dx.Engine) -> dx.Distribution | dx.Outcomes:
     """The exact odds of every outcome."""
-    from diceexpr_plugins._tables.evaluator import tabulate
+    from diceexpr_plugins._exact.solver import tabulate
 
     return tabulate(expr, engine)
 

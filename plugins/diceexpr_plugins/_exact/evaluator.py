@@ -18,7 +18,7 @@ from diceexpr_plugins._exact.algebra.sums import added, copies
 from diceexpr_plugins._exact.algebra.table import Table
 from diceexpr_plugins._exact.columns import CELLS_PER_UNIT, Column, Frame, as_table, computed, mixed, places_of, rows_of
 from diceexpr_plugins._exact.pools.asking import Answering, Hands
-from diceexpr_plugins._exact.pools.making import as_pool, faces, known_pool, random_pool
+from diceexpr_plugins._exact.pools.making import as_pool, faces, hands, known_pool, random_pool
 from diceexpr_plugins._exact.pools.random_pools import Either, RandomPool
 from diceexpr_plugins._ir.terms import Term
 from diceexpr_plugins._ir.words import Codes
@@ -53,6 +53,7 @@ class Evaluator:
                 continue
             if value not in listed:
                 listed[value] = self._kept(self._answering.listed(value))
+                self.is_whole &= not listed[value].cut
             tables[value] = listed[value]
         self.budget.spend(len(tables) + frame.size // CELLS_PER_UNIT)
         return list(map(tables.__getitem__, column))
@@ -139,7 +140,7 @@ class Evaluator:
             self.budget.spend(1)
             return self._function(term)(*row)
         if term.op == "ask":
-            return self._answering.of_dice(row[0], term.data, row[1:], hands=term.args[0].op == "hands")
+            return self._answering.of_dice(row[0], term.data, row[1:])
         return known_pool(term, row, self.budget)
 
     def _function(self, term: Term) -> Any:
@@ -150,10 +151,9 @@ class Evaluator:
         budget.spend(_UNITS_PER_TABLE)
         match term.op:
             case "ask":
-                pool = row[0]
-                if term.args[0].op == "hands" and not isinstance(pool, Hands):
-                    pool = random_pool(term.args[0], pool, self.codes, self.tolerance, budget)
-                table = self._answering.of_roll(as_pool(pool), term.data, row[1:])
+                is_rolled = term.data.is_of_several and isinstance(row[0], tuple)
+                pool = hands(row[0], budget) if is_rolled else as_pool(row[0])
+                table = self._answering.of_roll(pool, term.data, row[1:])
                 self.is_whole &= not table.cut
                 return table
             case "sum":

@@ -32,6 +32,8 @@ class State:
             for name, value in loop.state
             if name not in counted
         }
+        for name, variable in self.variables.items():
+            variable.is_word = first.shapes[name] is True
         self.scope = Scope(
             {**first.terms, **self.variables, **dict.fromkeys(counted, ZERO)}, first.shapes
         )

@@ -74,6 +74,12 @@ class Asking(NamedTuple):
     known: int = 0
     gives: Literal["number", "row", "dice"] = "number"
 
+    @property
+    def is_of_several(self) -> bool:
+        """Whether it is a `for` loop over several pools."""
+        fold = getattr(self.questions[0].asked, "fold", None) if self.questions else None
+        return isinstance(fold, Pass) and len(fold.names) > 2
+
 
 TOTAL = Asking((Question((Total(1, ()),)),))
 

@@ -143,7 +143,7 @@ class Term:
 class Variable(Term):
     """A named roll, or what is kept of some. Each is bound in one place."""
 
-    __slots__ = ("fewest", "is_listed", "width")
+    __slots__ = ("fewest", "is_listed", "is_word", "width")
     __hash__ = object.__hash__
 
     def __init__(self, name: str = "", *, is_pool: bool = False, width: float = 20) -> None:
@@ -151,6 +151,7 @@ class Variable(Term):
         self.reads = frozenset([self])
         self.width = width
         """About how far apart its least and greatest values are."""
+        self.is_word = False
         self.fewest = 0
         """The dice that a pool is sure to have."""
         self.is_listed = True

@@ -44,13 +44,13 @@ class Answering:
         self._engine, self._budget, self._column = engine, engine.budget, column
         self._joints: dict[object, dict[tuple[Any, ...], Table]] = {}
 
-    def of_dice(self, dice: Any, asking: Asking, numbers: Sequence[Any], *, hands: bool) -> Any:
+    def of_dice(self, dice: Any, asking: Asking, numbers: Sequence[Any]) -> Any:
         """Return one answer for dice that have been rolled, or the refusal."""
         self._budget.spend(8)
         form = self._form(asking.questions[0], iter(numbers), lambda: len(dice))
         if not isinstance(form, Machine):
             return simplest(sum(Known(dice).answer(each, self._budget) for each in form))
-        showing = list(map(Counter, dice if hands else [dice]))
+        showing = list(map(Counter, dice if asking.is_of_several else [dice]))
         state = form.start
         for face in sorted({face for each in showing for face in each}, reverse=True):
             self._budget.spend(2)

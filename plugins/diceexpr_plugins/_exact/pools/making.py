@@ -32,6 +32,10 @@ def as_pool(pool: Any) -> Any:
     return Known(pool) if isinstance(pool, tuple) else pool
 
 
+def hands(pools: Sequence[Any], budget: dx.Budget) -> Hands:
+    return Hands([as_pool(pool).layouts(budget) for pool in pools], len(pools))
+
+
 def known_pool(term: Term, row: Sequence[Any], budget: dx.Budget) -> tuple[Any, ...]:
     """Return the dice, lowest first, of a pool that is made of dice that have been rolled."""
     if term.op in ("one", "hands", "row"):
@@ -62,7 +66,7 @@ def random_pool(
         case "join":
             return Joined([_times(as_pool(pool), count) for pool, count in _alike(row)])
         case "hands":
-            return Hands([as_pool(pool).layouts(budget) for pool in row], len(row))
+            return hands(row, budget)
         case "view" if term.data.action == "only":
             return Filtered(as_pool(row[0]), lambda die: term.data.data(die, row[1]))
         case "view":

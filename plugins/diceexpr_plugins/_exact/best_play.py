@@ -1,0 +1,86 @@
+"""Best play: a game's chain is run backward for the picks, and then forward with those."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from operator import mul
+
+import diceexpr as dx
+from diceexpr.helpers import Exact, simplest
+from diceexpr_plugins._exact.algebra.table import Table
+from diceexpr_plugins._exact.chains.backward import Backward, NeverEnds, Policy, fraction, no_best, rational
+from diceexpr_plugins._exact.chains.components import Rational
+from diceexpr_plugins._exact.chains.forward import ending_odds
+from diceexpr_plugins._exact.chains.graph import Graph
+from diceexpr_plugins._exact.columns import Column, Frame, as_table, mixed
+from diceexpr_plugins._exact.evaluator import Evaluator
+from diceexpr_plugins._ir.flows import Choice
+from diceexpr_plugins._ir.games import Game
+
+
+class BestPlay:
+    """Once it is made, its graph is a chain with no choices: the game, played that way."""
+
+    def __init__(self, game: Game, evaluator: Evaluator) -> None:
+        self.game, self._evaluator = game, evaluator
+        self.graph = graph = Graph(game.chain, (), evaluator)
+        if not graph.explore():
+            raise graph.too_long()
+        backward, rewards = Backward(graph), self._rewards()
+        policy: Policy = {}
+        try:
+            self._worths = backward.worths(rewards, policy, improve=True)
+        except NeverEnds as cycle:
+            raise no_best(graph, cycle.states) from None
+        self._picks = {state: graph.odds[state].values[place] for state, place in policy.items()}
+        first = self._with_first_options(rewards, policy)
+        self.graph = graph.played(policy)
+        self._whole = graph
+        worth = self._worth(self._worths[0])
+        self.strategy = dx.Strategy(self._decisions, worth, first, exact=evaluator.is_whole)
+
+    def _worth(self, worth: Rational) -> Exact:
+        return simplest(self.game.sign * fraction(worth))
+
+    def outcomes(self, rows: list[tuple[object, ...]]) -> Column:
+        """Return the outcome of each row of last values and counters."""
+        names = [*self.game.chain.end.parameters, *self.game.counters]
+        return self._evaluator.column(self.game.outcome, Frame.of(names, rows))
+
+    def _rewards(self) -> dict[int, Rational]:
+        graph, sign, slopes = self.graph, self.game.sign, self.game.slopes
+        ends = graph.of_stage(graph.chain.end)
+        graph.budget.spend(3 * len(graph.gains))
+        rewards = {s: rational(sign * sum(map(mul, slopes, g))) for s, g in graph.gains.items()}
+        outcomes = self.outcomes([row + (0,) * len(slopes) for row in ends]) if ends else ()
+        for state, table in zip(ends.values(), map(as_table, outcomes), strict=True):
+            graph.budget.spend(4 + len(table))
+            aims = (value[0] if isinstance(value, tuple) else value for value in table.values)
+            rewards[state] = rational(sign * sum(map(mul, aims, table.counts))) / table.total
+        return rewards
+
+    def _with_first_options(self, rewards: dict[int, Rational], policy: Policy) -> Exact | None:
+        played = self.graph.played(dict.fromkeys(policy, 0))
+        with suppress(dx.DiceError):  # It may never end.
+            own = {new: rewards[old] for new, old in enumerate(played.origins) if old in rewards}
+            return self._worth(Backward(played).worths(own)[0])
+        return None
+
+    def table(self) -> Table:
+        ends = ending_odds(self.graph)
+        outcomes = self.outcomes(list(ends.values))  # type: ignore[arg-type]
+        return mixed(list(zip(ends.counts, outcomes, strict=True)), ends.cut, self.graph.budget)
+
+    def _decisions(self) -> Iterator[dx.Decision]:
+        decoded, shapes = self._evaluator.codes.decoded, self.game.shapes
+
+        def shown(value: object, shape: object) -> object:
+            value = decoded(value, shape)
+            return value[::-1] if isinstance(value, tuple) else value
+
+        for state in self.graph.origins:
+            stage, row = self._whole.stages[state], self._whole.rows[state]
+            if isinstance(choice := stage.flow, Choice):
+                pairs = zip(stage.parameters, row, strict=True)
+                when = {name.data: shown(value, shapes[name]) for name, value in pairs}
+                pick = shown(self._picks[state], shapes[choice.variable])
+                yield dx.Decision(choice.node, when, pick, self._worth(self._worths[state]))

@@ -1,0 +1,60 @@
+"""From a tree to its table."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any, TypeVar
+
+import diceexpr as dx
+from diceexpr_plugins._exact.algebra import operations as ops
+from diceexpr_plugins._exact.algebra.table import Table
+from diceexpr_plugins._exact.evaluator import Evaluator
+from diceexpr_plugins._ir.program import Program, compiled
+from diceexpr_plugins._ir.terms import Term
+from diceexpr_plugins._ir.words import Codes
+
+LARGEST_CUT = Fraction(1, 10**12)
+TOLERANCE = LARGEST_CUT / 10
+_Extra = TypeVar("_Extra")
+
+
+def closely(
+    work: Callable[[Evaluator], tuple[Table, _Extra]], engine: dx.Engine, codes: Codes
+) -> tuple[Table, _Extra]:
+    """Many explosions, or a `given`, can magnify the cut. Then cut later and start again."""
+    tolerance = TOLERANCE
+    while (found := work(Evaluator(engine, codes, tolerance)))[0].cut >= LARGEST_CUT:
+        tolerance /= 1 << (10 * found[0].cut // LARGEST_CUT).bit_length()
+    return found
+
+
+def tabulate(tree: dx.Expr, engine: dx.Engine) -> dx.Distribution | dx.Outcomes:
+    program = compiled(tree, engine.budget)
+    root = program.root
+
+    def work(evaluator: Evaluator) -> tuple[Table, dx.Strategy | None]:
+        if isinstance(root, Term):
+            return evaluator.table(root), None
+        from diceexpr_plugins._exact.best_play import BestPlay
+
+        play = BestPlay(root, evaluator)
+        return play.table(), play.strategy
+
+    table, strategy = closely(work, engine, program.codes)
+    return _result(table, program, strategy, engine.budget)
+
+
+def _result(
+    table: Table, program: Program, strategy: dx.Strategy | None, budget: dx.Budget
+) -> dx.Distribution | dx.Outcomes:
+    shape = program.shape
+    if not shape:
+        budget.check_table(len(table), max(table.bits, table.value_bits))
+        ops.pay_summary(table, budget)
+        return dx.Distribution(dict(table), truncated=table.cut, strategy=strategy)
+    budget.check_table(len(table), table.bits)
+    budget.spend(5 * len(table))
+    counts: dict[Any, int] = dict(sorted(table))
+    if program.codes.words:
+        counts = {program.codes.decoded(value, shape): ways for value, ways in counts.items()}
+    fields = [name for name, _ in shape] if isinstance(shape, tuple) else ()
+    return dx.Outcomes(counts, fields=fields, truncated=table.cut, strategy=strategy)
