@@ -7,7 +7,14 @@ from operator import mul
 import diceexpr as dx
 from diceexpr.helpers import Exact, simplest
 from diceexpr_plugins._exact.algebra.table import Table
-from diceexpr_plugins._exact.chains.backward import Backward, NeverEnds, Policy, fraction, no_best, rational
+from diceexpr_plugins._exact.chains.backward import (
+    Backward,
+    NeverEnds,
+    Policy,
+    fraction,
+    no_best,
+    rational,
+)
 from diceexpr_plugins._exact.chains.components import Rational
 from diceexpr_plugins._exact.chains.forward import ending_odds
 from diceexpr_plugins._exact.chains.graph import Graph

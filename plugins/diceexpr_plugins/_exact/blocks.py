@@ -39,13 +39,13 @@ def settled(block: Block, frame: Frame, evaluator: Evaluating) -> Column:
 def rolled(term: Term, starts: Sequence[tuple[Any, ...]], evaluator: Evaluating) -> list[Any]:
     """Return the odds of a block for each row of its parameters."""
     block: Block = term.data
-    cases = Cases(block, starts, evaluator)
-    if block.fails is not None:
-        cases.keep_where_not(block.fails, term.at)
+    cases = Cases(term, starts, evaluator)
     parts: list[list[tuple[int, Any]]] = [[] for _ in starts]
     values = evaluator.column(block.body, cases.frame)
     evaluator.budget.spend(len(values) // 4 + 5 * len(starts))
-    for case, pair in zip(cases.frame.columns[_CASE], zip(cases.weights, values, strict=True), strict=True):
+    for case, pair in zip(
+        cases.frame.columns[_CASE], zip(cases.weights, values, strict=True), strict=True
+    ):
         parts[case].append(pair)
     return [evaluator.mixed(term, part, cut) for part, cut in zip(parts, cases.cuts, strict=True)]
 
@@ -54,8 +54,9 @@ class Cases:
     """The rows of what is known after a block's steps, each with its ways."""
 
     def __init__(
-        self, block: Block, starts: Sequence[tuple[Any, ...]], evaluator: Evaluating
+        self, term: Term, starts: Sequence[tuple[Any, ...]], evaluator: Evaluating
     ) -> None:
+        block: Block = term.data
         self._evaluator, self._budget = evaluator, evaluator.budget
         self.frame = Frame.of(block.parameters, starts)
         self.frame.columns[_CASE] = range(len(starts))
@@ -64,6 +65,8 @@ class Cases:
         self._bits = 0
         for step in block.steps:
             self._take(step)
+        if block.fails is not None:
+            self._keep_where_not(block.fails, term.at)
 
     def _take(self, step: Step) -> None:
         variable, roll, kept = step
@@ -101,7 +104,9 @@ class Cases:
             counts = [table.counts for table in tables[part]]
             yield frame, map(mul, repeated(weights[part], map(len, counts)), chain(*counts))
             if not part.start:  # The first cases show the price of the rest.
-                prices.require((before - budget.work_left) * (cells // (frame.size or 1) - 1) // 2, budget)
+                prices.require(
+                    (before - budget.work_left) * (cells // (frame.size or 1) - 1) // 2, budget
+                )
 
     def _add_cuts(self, tables: Sequence[Table]) -> None:
         shares: dict[int, dict[Table, int]] = {}
@@ -113,10 +118,12 @@ class Cases:
             self._budget.spend(10 * len(own))
             self.cuts[case] += sum(t.cut * rounded_up(n, total) for t, n in own.items() if t.cut)
 
-    def keep_where_not(self, fails: Term, given: dx.Expr) -> None:
+    def _keep_where_not(self, fails: Term, given: dx.Expr) -> None:
         verdicts = self._evaluator.column(fails, self.frame)
         totals, passes = [0] * len(self.cuts), [0] * len(self.cuts)
-        for case, ways, failed in zip(self.frame.columns[_CASE], self.weights, verdicts, strict=True):
+        for case, ways, failed in zip(
+            self.frame.columns[_CASE], self.weights, verdicts, strict=True
+        ):
             totals[case] += ways
             passes[case] += 0 if failed else ways
         for case, cut in enumerate(self.cuts):

@@ -4,7 +4,7 @@ Arguments are independent once the variables are fixed, which is what makes tabl
 result is remembered by the values of its arguments, and so by just what it reads.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
@@ -16,7 +16,16 @@ from diceexpr_plugins._exact.algebra import operations as ops
 from diceexpr_plugins._exact.algebra import prices
 from diceexpr_plugins._exact.algebra.sums import added, copies
 from diceexpr_plugins._exact.algebra.table import Table
-from diceexpr_plugins._exact.columns import CELLS_PER_UNIT, Column, Frame, as_table, computed, mixed, places_of, rows_of
+from diceexpr_plugins._exact.columns import (
+    CELLS_PER_UNIT,
+    Column,
+    Frame,
+    as_table,
+    computed,
+    mixed,
+    places_of,
+    rows_of,
+)
 from diceexpr_plugins._exact.pools.asking import Answering, Hands
 from diceexpr_plugins._exact.pools.making import as_pool, faces, hands, known_pool, random_pool
 from diceexpr_plugins._exact.pools.random_pools import Either, RandomPool
@@ -35,6 +44,8 @@ class Evaluator:
         self.budget, self.codes, self.tolerance = engine.budget, codes, tolerance
         self.is_whole = True
         """Whether no outcome has been left out so far. A cut may then come only from rounding."""
+        self.loops: defaultdict[object, list[Table]] = defaultdict(list)
+        """The tables that each chain has come to."""
         self._engine = engine
         self._answering = Answering(engine, self.column)
         self._memo: dict[object, dict[Any, Any]] = {}
@@ -112,7 +123,11 @@ class Evaluator:
         if self._memo_bytes > _MEMO_BYTES:
             self._memo, self._memo_bytes = {}, 0
         self._memo_bytes += _bytes(value)
-        if isinstance(value, Table) and type(value.values) is list and type(value.values[0]) is not tuple:
+        if (
+            isinstance(value, Table)
+            and type(value.values) is list
+            and type(value.values[0]) is not tuple
+        ):
             ops.pay_crowding(value, self.budget)
         return value
 
@@ -166,7 +181,8 @@ class Evaluator:
             case "loop":
                 from diceexpr_plugins._exact.chains.loops import last_rows
 
-                return last_rows(term.data, row, self)
+                self.loops[term.data].append(table := last_rows(term.data, row, self))
+                return table
         if term.is_pool:
             return random_pool(term, row, self.codes, self.tolerance, budget)
         tables = list(map(as_table, row))
@@ -181,7 +197,9 @@ class Evaluator:
                 mirrored = {table: table.mirrored() for table in tables}
                 return ops.highest([mirrored[table] for table in tables], budget).mirrored()
         if isinstance(tables[0].values[0], tuple | dx.DiceError):  # Only a refusal is raised.
-            return mixed([(n, self._function(term)(v)) for v, n in tables[0]], tables[0].cut, budget)
+            return mixed(
+                [(n, self._function(term)(v)) for v, n in tables[0]], tables[0].cut, budget
+            )
         return ops.applied(self._function(term), tables, budget)
 
     def mixed(self, term: Term, cases: Sequence[tuple[int, Any]], cut: Exact) -> Any:

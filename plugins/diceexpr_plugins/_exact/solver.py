@@ -18,12 +18,15 @@ _Extra = TypeVar("_Extra")
 
 
 def closely(
-    work: Callable[[Evaluator], tuple[Table, _Extra]], engine: dx.Engine, codes: Codes
+    work: Callable[[Evaluator], tuple[Table, _Extra]],
+    engine: dx.Engine,
+    codes: Codes,
+    cut: Fraction = LARGEST_CUT,
 ) -> tuple[Table, _Extra]:
     """Many explosions, or a `given`, can magnify the cut. Then cut later and start again."""
-    tolerance = TOLERANCE
-    while (found := work(Evaluator(engine, codes, tolerance)))[0].cut >= LARGEST_CUT:
-        tolerance /= 1 << (10 * found[0].cut // LARGEST_CUT).bit_length()
+    tolerance = cut / 10
+    while (found := work(Evaluator(engine, codes, tolerance)))[0].cut >= cut:
+        tolerance /= 1 << (10 * found[0].cut // cut).bit_length()
     return found
 
 
@@ -41,6 +44,16 @@ def tabulate(tree: dx.Expr, engine: dx.Engine) -> dx.Distribution | dx.Outcomes:
 
     table, strategy = closely(work, engine, program.codes)
     return _result(table, program, strategy, engine.budget)
+
+
+def best_strategy(tree: dx.Expr, engine: dx.Engine) -> dx.Strategy:
+    from diceexpr_plugins._exact.best_play import BestPlay
+
+    root, _, codes = compiled(tree, engine.budget)
+    if isinstance(root, Term):
+        message = "This has no choice to make. Try: maximize(let r = 1d6 in choose(r, 1d6))"
+        raise dx.DiceValueError(message, at=tree)
+    return BestPlay(root, Evaluator(engine, codes, TOLERANCE)).strategy
 
 
 def _result(

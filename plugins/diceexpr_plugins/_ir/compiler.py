@@ -9,7 +9,17 @@ from diceexpr.helpers import used_as_pools
 from diceexpr_plugins._ir import forms, questions
 from diceexpr_plugins._ir.eliminate import conditioned, eliminate
 from diceexpr_plugins._ir.questions import View
-from diceexpr_plugins._ir.terms import ONE, ZERO, Bindings, Kind, Term, Variable, applied, constant, row
+from diceexpr_plugins._ir.terms import (
+    ONE,
+    ZERO,
+    Bindings,
+    Kind,
+    Term,
+    Variable,
+    applied,
+    constant,
+    row,
+)
 from diceexpr_plugins._ir.words import Codes, Shape, shape_of
 from diceexpr_plugins._rules.arithmetic import COMPARISONS
 from diceexpr_plugins._rules.cards import deck_of
@@ -118,7 +128,16 @@ class Compiler:
                 return constant(value)
             case dx.Sum(terms) | dx.Pool(terms, ()) | dx.Group(terms, ()):
                 return forms.linear([(1, self.number(term, scope)) for term in terms], budget)
-            case dx.Dice() | dx.Pool() | dx.Group() | dx.Repeat() | dx.WordDice() | dx.Draw() | dx.Computed() | dx.Only():
+            case (
+                dx.Dice()
+                | dx.Pool()
+                | dx.Group()
+                | dx.Repeat()
+                | dx.WordDice()
+                | dx.Draw()
+                | dx.Computed()
+                | dx.Only()
+            ):
                 return questions.total(self.pool(node, scope), budget)
             case dx.Name(name):
                 term = scope.terms[name]
@@ -129,11 +148,16 @@ class Compiler:
                 return forms.product(node, [self.number(each, scope) for each in factors], budget)
             case dx.Compare(left, symbol, right):
                 self._note_test(left, [left, right], scope)
-                return forms.compared(self.number(left, scope), symbol, self.number(right, scope), budget)
+                return forms.compared(
+                    self.number(left, scope), symbol, self.number(right, scope), budget
+                )
             case dx.Not(operand):
                 return forms.compared(self.number(operand, scope), "==", ZERO, budget)
             case dx.Logic(word, (first, *others)):
-                terms_ = [self.number(first, scope), *(self._branch(each, scope) for each in others)]
+                terms_ = [
+                    self.number(first, scope),
+                    *(self._branch(each, scope) for each in others),
+                ]
                 return forms.logic(word, [forms.truth(term, budget) for term in terms_])
             case dx.Word(text):
                 return constant(self.codes.of_word[text])
@@ -165,7 +189,9 @@ class Compiler:
             case dx.WordDice(count):
                 return self._thrown("copies", count, scope, [self._face(node, scope)])
             case dx.Repeat(count, body, modifiers):
-                return _modified(self._thrown("copies", count, scope, [self.closed(body, scope)]), modifiers)
+                return _modified(
+                    self._thrown("copies", count, scope, [self.closed(body, scope)]), modifiers
+                )
             case dx.Pool(members, modifiers):
                 return _modified(self._members(dx.Pool, members, scope), modifiers)
             case dx.Group(members, modifiers):
@@ -178,7 +204,9 @@ class Compiler:
             case dx.Draw(count, deck, drawn):
                 size, cards = self.number(count, scope), self._face(deck_of(deck), scope)
                 gone = self._members(dx.Pool, drawn, scope)
-                deal = Term("deal", (cards, gone, size), self.shape(deck, scope), _UNSURE_ROLL, (node,))
+                deal = Term(
+                    "deal", (cards, gone, size), self.shape(deck, scope), _UNSURE_ROLL, (node,)
+                )
                 return self.named(deal) if gone.reads else deal
             case dx.Name(name):
                 term = scope.terms[name]
@@ -200,13 +228,17 @@ class Compiler:
                 selector, branches = self.selector(node, scope), node.children[1:]
                 if selector.op == "constant":
                     return self.value(branches[selector.data], scope, as_pool=as_pool)
-                return forms.case(selector, [self._branch(b, scope, as_pool=as_pool) for b in branches])
+                return forms.case(
+                    selector, [self._branch(b, scope, as_pool=as_pool) for b in branches]
+                )
             case dx.Let(bindings, body, None):
                 for name, value in bindings:
                     scope = self.bind(name, value, scope)
                 return self.value(body, scope, as_pool=as_pool)
             case dx.Let(_, body):
-                return self.given(node, scope, lambda inner: self.value(body, inner, as_pool=as_pool))
+                return self.given(
+                    node, scope, lambda inner: self.value(body, inner, as_pool=as_pool)
+                )
             case dx.Loop():
                 return self.value(node.result, self._loop(self, node, scope), as_pool=as_pool)
         return self.value(node.children[0], scope, as_pool=as_pool)
@@ -233,7 +265,13 @@ class Compiler:
         return conditioned(bindings, fails, later, result, let.given, self.budget)
 
     def _thrown(
-        self, op: str, count: dx.Expr, scope: Scope, rest: list[Term], data: object = None, at: object = None
+        self,
+        op: str,
+        count: dx.Expr,
+        scope: Scope,
+        rest: list[Term],
+        data: object = None,
+        at: object = None,
     ) -> Term:
         size = self.number(count, scope)
         is_sure = size.op == "constant" and type(size.data) is int and size.data >= 0

@@ -10,7 +10,7 @@ from math import log2
 
 import diceexpr as dx
 from diceexpr_plugins._ir import forms, questions
-from diceexpr_plugins._ir.deals import dealt_together
+from diceexpr_plugins._ir.hands import gathered
 from diceexpr_plugins._ir.hoisting import Hoisting
 from diceexpr_plugins._ir.terms import (
     ASSOCIATIVE,
@@ -65,7 +65,7 @@ class Plan:
         *,
         is_divisible: bool = False,
     ) -> None:
-        self.bindings, self.outputs = dealt_together(bindings, outputs)
+        self.bindings, self.outputs = gathered(bindings, outputs)
         self._budget = budget
         self._is_divisible = is_divisible
         self._answered: dict[Variable, list[tuple[Term, Term]]] = {}
@@ -79,7 +79,9 @@ class Plan:
         parts = [body, *(t for step in steps for t in (step.roll, *step.kept.values()))]
         rolls, can_fail = any(t.random for t in parts), any(t.can_fail for t in parts)
         kind = Kind(rolls or bool(given_at), can_fail or bool(given_at), body.is_pool)
-        return Term("block", inputs.values(), Block(list(inputs), steps, body, fails), kind, given_at)
+        return Term(
+            "block", inputs.values(), Block(list(inputs), steps, body, fails), kind, given_at
+        )
 
     def steps(self) -> list[Step]:
         """Make every roll. The outputs then read only what the last step keeps."""
@@ -120,12 +122,16 @@ class Plan:
 
     def _drop_unused(self) -> None:
         read = set().union(*(term.reads for term in self.outputs))
-        read.update(v for each in self._answered.values() for pair in each for t in pair for v in t.reads)
+        read.update(
+            v for each in self._answered.values() for pair in each for t in pair for v in t.reads
+        )
         for name, roll in reversed(list(self.bindings.items())):
             if name in read or roll.can_fail:  # An unused name is still refused for its faults.
                 read |= roll.reads
                 if name not in read and roll.is_pool and not _gives_row(roll):
-                    self.bindings[name] = questions.total(roll, self._budget, (questions.View("size"),))
+                    self.bindings[name] = questions.total(
+                        roll, self._budget, (questions.View("size"),)
+                    )
             else:
                 del self.bindings[name]
 
@@ -234,10 +240,9 @@ class Plan:
 
     def _asks(self, pool: Variable) -> tuple[list[Term], bool]:
         """Return the questions of a pool, and whether anything else needs its dice."""
-        parts = [part for term in self._terms() for part in term.walk({pool})]
-        self._budget.spend(len(parts))
-        asks = [part for part in parts if questions.subject(part) is pool]
-        return list(dict.fromkeys(asks)), sum(part is pool for part in parts) > len(asks)
+        asks, is_listed = questions.put_to(pool, self._terms())
+        self._budget.spend(len(self.bindings) + 3 * len(asks))
+        return asks, is_listed
 
     def _is_ready(self, number: Term) -> bool:
         return not number.can_fail and number.reads.isdisjoint(self.bindings)
@@ -292,7 +297,7 @@ class Plan:
 
 
 def _gives_row(roll: Term) -> bool:
-    return roll.op == "loop" or (roll.op == "deal" and len(roll.args) > 3)
+    return roll.op in ("loop", "hands") or (roll.op == "deal" and len(roll.args) > 3)
 
 
 def _summed(term: Term, pool: Variable) -> Term:

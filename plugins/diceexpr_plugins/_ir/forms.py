@@ -117,7 +117,9 @@ def logic(word: str, tests: Sequence[Term]) -> Term:
         tests = tests[: tests.index(decisive) + 1]
     if not any(test.can_fail for test in tests[1:]):
         return extreme("max" if word == "or" else "min", tests)
-    first, rest = (logic(word, half) for half in (tests[: len(tests) // 2], tests[len(tests) // 2 :]))
+    first, rest = (
+        logic(word, half) for half in (tests[: len(tests) // 2], tests[len(tests) // 2 :])
+    )
     return case(first, [rest, ONE] if word == "or" else [ZERO, rest])
 
 

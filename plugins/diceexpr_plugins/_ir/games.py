@@ -143,7 +143,9 @@ class GameCompiler:
         self._shapes[pick] = shape_of(node, scope.shapes) if pick.is_pool else False
         self._read += terms
         # A stage of its own, so that its state is just what the player knows and needs.
-        self._links.append(lambda then: flows.staged(Choice(pick, node, terms, flows.landing(then))))
+        self._links.append(
+            lambda then: flows.staged(Choice(pick, node, terms, flows.landing(then)))
+        )
         return pick
 
     def _either(
@@ -169,7 +171,11 @@ class GameCompiler:
         compiler, first = self._compiler, self._bound(loop.state, outer)
         slopes = {}
         if is_last and not _has_choice(loop.result):
-            slopes = {n: _aim_slope(loop.result, {n: 1}) for n in countable(compiler, loop, first) if _is_unnamed(n, loop)}
+            slopes = {
+                n: _aim_slope(loop.result, {n: 1})
+                for n in countable(compiler, loop, first)
+                if _is_unnamed(n, loop)
+            }
         counted = {name: found for name, found in slopes.items() if found is not None}
         state = State(compiler, loop, first, list(counted))
         self._shapes |= {v: first.shapes[name] for name, v in state.variables.items()}

@@ -12,7 +12,18 @@ from diceexpr_plugins._ir.counters import counters
 from diceexpr_plugins._ir.eliminate import eliminate
 from diceexpr_plugins._ir.flows import Branch, Chain, Flow, Stage
 from diceexpr_plugins._ir.hoisting import Hoisting
-from diceexpr_plugins._ir.terms import ONE, POOL, ZERO, Bindings, Kind, Term, Variable, applied, item, row
+from diceexpr_plugins._ir.terms import (
+    ONE,
+    POOL,
+    ZERO,
+    Bindings,
+    Kind,
+    Term,
+    Variable,
+    applied,
+    item,
+    row,
+)
 
 
 def looped(compiler: Compiler, loop: dx.Loop, outer: Scope) -> Scope:
@@ -101,8 +112,16 @@ def _chained(compiler: Compiler, loop: dx.Loop, outer: Scope) -> Scope:
         scope = first
     else:
         ending = {name: variable for name, variable in state.variables.items() if name in read}
-        begun_, gains = zip(*counted.values(), *[(ZERO, ONE)] * bool(copied), strict=True) if counted or copied else ((), ())
-        parts = _Part(starting, firsts, begun_), _Part(testing, {}, [stops]), _Part(stepping, nexts, gains)
+        begun_, gains = (
+            zip(*counted.values(), *[(ZERO, ONE)] * bool(copied), strict=True)
+            if counted or copied
+            else ((), ())
+        )
+        parts = (
+            _Part(starting, firsts, begun_),
+            _Part(testing, {}, [stops]),
+            _Part(stepping, nexts, gains),
+        )
         last = compiler.named(_chain(loop, parts, times, list(ending.values()), budget))
         scope = _with_results(first, [*ending, *counted], last, state)
         rounds = item(last, len(ending) + len(counted))
@@ -151,9 +170,13 @@ def _chain(
         )
         for part in parts
     )
-    terms = [t for p in (test, step) for t in (*p.bindings.values(), *p.values.values(), *p.amounts)]
+    terms = [
+        t for p in (test, step) for t in (*p.bindings.values(), *p.values.values(), *p.amounts)
+    ]
     live = flows.read_by([*times, *ending, *terms])
-    head = Stage(tuple(v for v in live if v not in test.bindings and v not in step.bindings), None, loop)
+    head = Stage(
+        tuple(v for v in live if v not in test.bindings and v not in step.bindings), None, loop
+    )
     end, onward = Stage(tuple(ending)), _settled(step, head, budget)
     head.flow = _tested(test, onward, end, budget) if loop.until else onward
     first = flows.staged(_settled(start, head, budget))

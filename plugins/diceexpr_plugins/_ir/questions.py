@@ -1,6 +1,6 @@
 """What is asked of pools, in a form that lets many questions be put to one roll."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
@@ -22,12 +22,16 @@ class View(NamedTuple):
 
     @property
     def can_fail(self) -> bool:
-        return bool(self.data if self.action == "rank" else self.action == "modify" and self.numbers)
+        return bool(
+            self.data if self.action == "rank" else self.action == "modify" and self.numbers
+        )
 
     @property
     def selects(self) -> bool:
         is_modifier = self.action == "modify"
-        return self.action == "rank" or (is_modifier and bool(self.numbers or selections(self.data)))
+        return self.action == "rank" or (
+            is_modifier and bool(self.numbers or selections(self.data))
+        )
 
 
 class Total(NamedTuple):
@@ -58,10 +62,11 @@ class Folding(NamedTuple):
 
 
 class Question(NamedTuple):
-    """A fold, or a sum of totals, of one hand. A pool that is not dealt is hand 0."""
+    """A fold, or a sum of totals."""
 
     asked: Folding | tuple[Total, ...]
-    hand: int = 0
+    hands: tuple[tuple[int, ...], ...] | None = None
+    """For each pool that it is of, the hands that make that up. None is each hand by itself."""
 
 
 class Asking(NamedTuple):
@@ -77,7 +82,7 @@ class Asking(NamedTuple):
     @property
     def is_of_several(self) -> bool:
         """Whether it is a `for` loop over several pools."""
-        fold = getattr(self.questions[0].asked, "fold", None) if self.questions else None
+        fold = getattr(self.questions[0].asked, "fold", None) if self.gives == "number" else None
         return isinstance(fold, Pass) and len(fold.names) > 2
 
 
@@ -89,20 +94,39 @@ def viewed(pool: Term, view: View, numbers: Sequence[Term] = ()) -> Term:
 
 
 def joined(pools: Sequence[Term]) -> Term:
-    members = [each for pool in pools for each in (pool.args if pool.op == "join" else [pool])]
-    return members[0] if len(members) == 1 else Term("join", members, None, POOL)
+    every = [each for pool in pools for each in members(pool)]
+    return every[0] if len(every) == 1 else Term("join", every, None, POOL)
 
 
 def one(number: Term) -> Term:
     return Term("one", [number], None, POOL)
 
 
+def members(pool: Term) -> Sequence[Term]:
+    return pool.args if pool.op == "join" else [pool]
+
+
+def _parts(ask: Term) -> list[Sequence[Term]]:
+    """Return the members of each pool that a question is of."""
+    pool = ask.args[0]
+    return list(map(members, pool.args if pool.op == "hands" else [pool]))
+
+
 def subject(term: Term) -> Variable | None:
     """Return the named roll that a term is a question of, if it is one."""
-    if term.op != "ask" or term.kind.can_fail:
+    if term.op != "ask" or term.kind.can_fail or len(term.args[0].reads) != 1:
         return None
-    pool = term.args[0].args[0] if term.args[0].op == "item" else term.args[0]
-    return pool if isinstance(pool, Variable) and not pool.is_listed else None
+    (roll,), pool = term.args[0].reads, term.args[0]
+    are_hands = all(each.op == "item" and each.args[0] is roll for p in _parts(term) for each in p)
+    return roll if not roll.is_listed and (pool is roll or are_hands) else None
+
+
+def put_to(roll: Variable, terms: Iterable[Term]) -> tuple[list[Term], bool]:
+    """Return the questions of a roll, and whether anything else needs its dice."""
+    parts = [part for term in terms for part in term.walk({roll})]
+    asks = [part for part in parts if subject(part) is roll]
+    asked = sum(len(part) for ask in asks for part in _parts(ask))
+    return list(dict.fromkeys(asks)), sum(part is roll for part in parts) > asked
 
 
 def fewest(pool: Term) -> int:
@@ -189,6 +213,11 @@ def folded(pool: Term, fold: str | Pass, numbers: Sequence[Term]) -> Term:
     return _ask(inner, every, asking, can_fail=True)
 
 
+def is_check(term: Term) -> bool:
+    """Say whether an `apply` only refuses its first argument, or else gives it."""
+    return getattr(term.data, "func", term.data) in (raised, _checked_rank)
+
+
 def raised(answer: Any) -> Any:
     if isinstance(answer, dx.DiceError):
         raise answer
@@ -217,9 +246,12 @@ def asked_together(
     roll: Term, asks: Sequence[Term], known: Sequence[Term], gives: Literal["number", "row", "dice"]
 ) -> Term:
     """Return what one roll gives, when the answers to the first questions are `known`."""
-    questions = tuple(
-        ask.data.questions[0]._replace(hand=ask.args[0].data if ask.args[0].op == "item" else 0)
-        for ask in asks
-    )
+    questions = tuple(ask.data.questions[0]._replace(hands=_hands(ask)) for ask in asks)
     numbers = [number for ask in asks for number in ask.args[1:]]
     return Term("ask", (roll, *numbers, *known), Asking(questions, len(known), gives))
+
+
+def _hands(ask: Term) -> tuple[tuple[int, ...], ...] | None:
+    if isinstance(ask.args[0], Variable):
+        return None
+    return tuple(tuple(hand.data for hand in part) for part in _parts(ask))

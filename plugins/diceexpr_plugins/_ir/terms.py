@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import Enum
 from typing import Any, Literal, NamedTuple
 
-import diceexpr as dx
 from diceexpr.helpers import Exact
 
 Op = Literal[
@@ -135,7 +134,9 @@ class Term:
         def visit(term: Term) -> Term:
             if term.reads.isdisjoint(read):
                 return term
-            return values.get(term) or (term.with_args(map(visit, term.args)) if term.args else term)
+            return values.get(term) or (
+                term.with_args(map(visit, term.args)) if term.args else term
+            )
 
         return visit(self)
 

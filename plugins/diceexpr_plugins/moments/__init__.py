@@ -5,7 +5,7 @@ import diceexpr as dx
 
 def moments(expr: dx.Expr, engine: dx.Engine) -> dx.Moments | dx.Outcomes:
     """The mean, variance and range, with no table wherever a formula exists."""
-    from diceexpr_plugins.moments.fold import summarise
+    from diceexpr_plugins.moments.summary import summarise
 
     return summarise(expr, engine)
 

@@ -1,11 +1,15 @@
 """The figures of one die, in closed form however many sides or explosions it has."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from math import ceil, floor, inf
 
 import diceexpr as dx
 from diceexpr.helpers import Exact, bits_in
-from diceexpr_plugins._rules.arithmetic import COMPARISONS, operation_units
+from diceexpr_plugins._exact.algebra.ranks import joint
+from diceexpr_plugins._exact.pools.readings import reading
+from diceexpr_plugins._ir.questions import Total
+from diceexpr_plugins._rules.arithmetic import operation_units
 from diceexpr_plugins._rules.chains import Chain, Links
 from diceexpr_plugins._rules.faces import Faces, Run
 from diceexpr_plugins.moments.figures import Figures
@@ -81,17 +85,28 @@ def chain_range(chain: Chain) -> Interval:
     return Interval.union(endings)
 
 
-def as_successes(die: Faces | Chain, symbol: str, bound: Exact, budget: dx.Budget) -> Faces | Chain:
-    """Make each roll count 1 if it passes a test, and 0 if not. A chain must not compound."""
+def scored(
+    die: Faces | Chain, totals: Sequence[Total], numbers: Sequence[Exact], budget: dx.Budget
+) -> Faces | Chain | None:
+    """Make each roll show its score, if that is a sum of counts. A chain must not compound."""
+    ends = [total.views[-1].action if total.views else "" for total in totals]
+    actions = {view.action for total in totals for view in total.views}
+    is_whole = all(type(total.factor) is int for total in totals)
+    if not is_whole or not {*ends} <= {"count", "size"} or "modify" in actions:
+        return None
+    remaining = iter(numbers)
+    score = joint([reading(total, remaining, int).score for total in totals])
+    # A score changes only at a bound, so one face stands for all those between two.
+    steps = sorted({edge for bound in numbers for edge in (ceil(bound) - 1, floor(bound))})
+
+    def of_faces(faces: Faces) -> Faces:
+        parts = []
+        for step in steps:
+            below, faces = faces.split([dx.Point("<=", step)], budget)
+            parts.append(below)
+        scores = ((int(score(part.lowest)), part.chance) for part in (*parts, faces) if part)
+        return Faces(tuple(Run(value, value, chance) for value, chance in scores))
+
     if isinstance(die, Faces):
-        return _successes(die, symbol, bound, budget)
-    links = Links(*(_successes(link, symbol, bound, budget) for link in die.links))
-    return Chain(links, die.limit, False, ())
-
-
-def _successes(faces: Faces, symbol: str, bound: Exact, budget: dx.Budget) -> Faces:
-    below, rest = faces.split([dx.Point("<=", ceil(bound) - 1)], budget)
-    above, equal = rest.split([dx.Point(">=", floor(bound) + 1)], budget)
-    parts = zip((below, equal, above), (-1, 0, 1), strict=True)
-    scores = ((int(COMPARISONS[symbol](side, 0)), part.chance) for part, side in parts if part)
-    return Faces(tuple(Run(score, score, chance) for score, chance in scores))
+        return of_faces(die)
+    return Chain(Links(*map(of_faces, die.links)), die.limit, False, ())

@@ -1,101 +1,73 @@
-"""From a tree to its figures, asking for a table only of the smallest parts with no formula."""
+"""From a term to its figures, asking for a table only of the smallest parts with no formula."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
-from functools import partial
-from math import inf
 from operator import add, mul
-from typing import cast
 
 import diceexpr as dx
-from diceexpr.helpers import Exact, simplest
-from diceexpr_plugins._rules.arithmetic import as_count, operation_units, zero_divisor
+from diceexpr_plugins._exact.blocks import Cases
+from diceexpr_plugins._exact.evaluator import Evaluator
+from diceexpr_plugins._exact.solver import TOLERANCE
+from diceexpr_plugins._ir import forms, questions
+from diceexpr_plugins._ir.meanings import is_endless
+from diceexpr_plugins._ir.questions import Folding, Total, View
+from diceexpr_plugins._ir.terms import ONE, Term
+from diceexpr_plugins._ir.words import Codes
+from diceexpr_plugins._rules.arithmetic import COMPARISONS, as_count, operation_units
 from diceexpr_plugins._rules.chains import Chain, adds_dice, one_die, selections, window
-from diceexpr_plugins._rules.faces import Faces
-from diceexpr_plugins._tables.simplify import fix_numbers, simplified
-from diceexpr_plugins._tables.uses import Survey
-from diceexpr_plugins._tables.words import Codes
-from diceexpr_plugins.moments.dice import as_successes, die_figures
+from diceexpr_plugins.moments.counters import counter_figures
+from diceexpr_plugins.moments.dice import die_figures, scored
 from diceexpr_plugins.moments.figures import Figures, mixture
 from diceexpr_plugins.moments.intervals import End, Interval
-from diceexpr_plugins.moments.outer import OuterBounds, is_endless, is_whole
+from diceexpr_plugins.moments.outer import OuterBounds, is_whole
 from diceexpr_plugins.moments.ranked import as_kept_dice, ranked_figures
+from diceexpr_plugins.moments.tabled import Tabler
 
-_UNITS_PER_NODE = 30
-# Taking a `let` case by case avoids a cut tail. That is worth some work, but not any amount.
+_UNITS_PER_TERM = 30
+# Taking a block case by case avoids a cut tail. That is worth some work, but not any amount.
 _WORK_TO_AVOID_A_CUT = 300_000
 
 
-def summarise(tree: dx.Expr, engine: dx.Engine) -> dx.Moments | dx.Outcomes:
-    simpler = simplified(tree, engine.budget)
-    if not Codes(simpler, tree.words).is_numeric(simpler):  # Words have no mean, only a table.
-        return cast(dx.Outcomes, engine.evaluate(tree))
-    figures = _Fold(engine).of(simpler)
-    ends = figures.range.low, figures.range.high
-    low, high = (None if isinstance(value, float) else simplest(value) for value, _ in ends)
-    true_ends = all(end.true for end in ends)
-    mean, variance = Fraction(figures.mean), Fraction(figures.variance)
-    return dx.Moments(mean, variance, low, high, figures.exact, true_ends)
+class Fold:
+    """Every term that it meets reads nothing, so all are independent."""
 
+    def __init__(self, engine: dx.Engine, codes: Codes) -> None:
+        self._engine, self._budget, self._codes = engine, engine.budget, codes
+        self.outer = OuterBounds(engine, lambda term: self.of(term).range)
+        self._tabler = Tabler(engine, codes, self.outer)
 
-class _Fold:
-    """Every subtree that it meets has no free names, so all are independent."""
+    def of(self, term: Term) -> Figures:
+        self._budget.spend(_UNITS_PER_TERM)
+        return self._by_formula(term) or self._tabler.figures(term)
 
-    def __init__(self, engine: dx.Engine) -> None:
-        self._engine = engine
-        self._budget = engine.budget
-        self._outer = OuterBounds(engine, lambda node: self.of(node).range)
-
-    def of(self, node: dx.Expr) -> Figures:
-        self._budget.spend(_UNITS_PER_NODE)
-        match node:
-            case dx.Number(value):
-                return Figures.constant(value)
-            case dx.Label(operand):
-                return self.of(operand)
-            case dx.Negate(operand):
-                return -self.of(operand)
-            case dx.Sum(terms) | dx.Pool(terms, ()) | dx.Group(terms, ()):
-                return self._sum(terms)
-            case dx.Product():
-                return self._product(node)
-            case dx.Dice(count, _, modifiers) if not selections(modifiers):
-                return self._copies(count, lambda: self._one_die(node))
-            case dx.Dice(dx.Number(int(size)), _, modifiers) if _keeps_all(node, size):
-                unselected = tuple(m for m in modifiers if not isinstance(m, dx.Select))
-                return self.of(replace(node, modifiers=unselected))
-            case dx.Dice(dx.Number(int(size))) if figures := ranked_figures(
-                node, size, self._engine
-            ):
-                return figures
-            case dx.Compare(dx.Dice(dx.Number(1)) as die, symbol, dx.Number() as bound) if (
-                _is_countable(die) and isinstance(one_die(die, self._budget), Faces)
-            ):
-                return self.of(dx.Count(die, symbol, bound))
-            case dx.Call("floor" | "ceil" | "round", (operand,)) if is_whole(operand):
-                return self.of(operand)
-            case dx.Repeat(count, body, ()):
-                return self._copies(count, lambda: self.of(body))
-            case dx.Repeat(count, _, modifiers) if not selections(modifiers):
-                return self._copies(count, lambda: self._tabled(replace(node, count=dx.Number(1))))
-            case dx.Count(pool, _, bound) if _is_countable(pool) and not node.words:
-                if figures := self._by_cases(bound, partial(self._successes, node)):
+    def _by_formula(self, term: Term) -> Figures | None:
+        args = term.args
+        match term.op:
+            case "constant":
+                return Figures.constant(term.data)
+            case _ if not term.random:
+                return None
+            case "sum":
+                return self._sum(term)
+            case "product":
+                return self._product(term)
+            case "case":
+                return self._conditional(term)
+            case "block":
+                return self._block(term)
+            case "apply" if term.data in ("floor", "ceil", "round") and is_whole(args[0]):
+                return self.of(args[0])
+            case "compare" if _is_one_die(args[0]) and args[1].op == "constant":
+                test = View("count", COMPARISONS[term.data], 1)
+                return self.of(questions.total(args[0].args[0], self._budget, (test,), args[1:]))
+            case "ask" if not isinstance(asked := term.data.questions[0].asked, Folding):
+                is_additive = not any(view.selects for total in asked for view in total.views)
+                if is_additive and (figures := self._additive(term, asked)):
                     return figures
-            case dx.If() | dx.Lookup():
-                return self._conditional(node)
-            case dx.Computed(_, numbers):
-                values = [self._table(number).min for number in numbers]
-                return self.of(node.fixed(values))
-            case dx.Let():
-                return self._let(node)
-            case dx.Loop() if figures := self._counter(node):
-                return figures
-        if not isinstance(node, dx.Dice) and (dice := as_kept_dice(node)):
-            return self.of(dice.at(node))
-        return self._tabled(node)
+        dice = as_kept_dice(term, self._tabler.value)
+        return dice and ranked_figures(dice, self._engine)
 
     def _combined(
         self, law: Callable[[Figures, Figures], Figures], a: Figures, b: Figures
@@ -108,79 +80,90 @@ class _Fold:
         self._budget.check_bits(result.bits)
         return result
 
-    def _sum(self, terms: Iterable[dx.Expr]) -> Figures:
-        total = Figures.constant(0)
-        for term, count in Counter(terms).items():
-            figures = self.of(term)
+    def _sum(self, term: Term) -> Figures:
+        addends, offset = forms.addends(term)
+        total = Figures.constant(offset)
+        for (factor, part), count in Counter(addends).items():
+            figures = self.of(part)
             if count > 1:
                 figures = self._combined(Figures.repeated, figures, Figures.constant(count))
+            if factor != 1:
+                figures = self._combined(mul, figures, Figures.constant(factor))
             total = self._combined(add, total, figures)
         return total
 
-    def _product(self, node: dx.Product) -> Figures:
-        factors, symbols = node.factors, node.operators
+    def _product(self, term: Term) -> Figures | None:
+        def part(args: Sequence[Term], start: int, stop: int) -> Term:
+            return Term("product", args, term.data[start:stop], term.kind, term.at[start:stop])
+
         # Everything up to the last // or % has no formula.
-        start = max((i + 1 for i, symbol in enumerate(symbols) if symbol in ("//", "%")), default=0)
-        if start:
-            result = self._tabled(
-                replace(node, factors=factors[: start + 1], operators=symbols[:start])
+        start = max((i + 1 for i, s in enumerate(term.data) if s in ("//", "%")), default=0)
+        if start == len(term.data):
+            return None
+        result = self.of(part(term.args[: start + 1], 0, start) if start else term.args[0])
+        for place, factor in enumerate(term.args[start + 1 :], start):
+            is_divisor = term.data[place] == "/"
+            operand = (
+                self._tabler.figures(part([ONE, factor], place, place + 1))
+                if is_divisor
+                else self.of(factor)
             )
-        else:
-            result = self.of(factors[0])
-        for symbol, factor in zip(symbols[start:], factors[start + 1 :], strict=True):
-            operand = self.of(factor) if symbol == "*" else self._reciprocal(factor)
             result = self._combined(mul, result, operand)
         return result
 
-    def _reciprocal(self, divisor: dx.Expr) -> Figures:
-        if not isinstance(divisor, dx.Number):
-            return self._tabled(1 / divisor)
-        if not divisor.value:
-            raise zero_divisor(divisor)
-        return Figures.constant(Fraction(1, divisor.value))
+    def _additive(self, ask: Term, totals: Sequence[Total]) -> Figures | None:
+        """Return the figures of a score that each die adds to by itself."""
+        pool, *numbers = ask.args
 
-    def _copies(self, count: dx.Expr, each: Callable[[], Figures]) -> Figures:
+        def of_part(part: Term) -> Term:
+            return ask.with_args([part, *numbers])
+
+        match pool.op:
+            case "join":
+                return self.of(forms.sum_of([(1, of_part(member)) for member in pool.args]))
+            case "copies":
+                each = (
+                    pool.args[1]
+                    if ask.data == questions.TOTAL
+                    else of_part(questions.one(pool.args[1]))
+                )
+                return self._copies(pool.args[0], pool.at, lambda: self.of(each))
+            case "one" if ask.data == questions.TOTAL:
+                return self.of(pool.args[0])
+            case "dice":
+                values = [self._tabler.value(number) for number in pool.args[1:]]
+                dice = pool.at.fixed(values) if values else pool.at
+                if selections(dice.modifiers) and not _keeps_all(dice, pool.args[0]):
+                    return None
+                plain = replace(
+                    dice, modifiers=tuple(m for m in dice.modifiers if not isinstance(m, dx.Select))
+                )
+                one = of_part(Term("dice", [ONE], (plain.die, plain.modifiers), pool.kind, plain))
+                return self._copies(pool.args[0], dice.count, lambda: self._one_die(one, totals))
+        return None
+
+    def _one_die(self, ask: Term, totals: Sequence[Total]) -> Figures:
+        die = one_die(ask.args[0].at, self._budget)
+        is_plain = ask.data == questions.TOTAL
+        if isinstance(die, Chain) and (die.of_total or (die.compound and not is_plain)):
+            return self._tabler.figures(ask)
+        numbers = [self._tabler.value(number) for number in ask.args[1:]]
+        scores = die if is_plain else scored(die, totals, numbers, self._budget)
+        return self._tabler.figures(ask) if scores is None else die_figures(scores, self._budget)
+
+    def _copies(self, count: Term, node: dx.Expr, each: Callable[[], Figures]) -> Figures:
         """`each` is not worked out if there are no copies."""
         number = self.of(count)
         low = number.range.low
         if low.true and low.value < 0:
-            as_count(-1, count)
+            as_count(-1, node)
         if low.value < 0 or not number.whole:
-            for value in self._table(count).counts:
-                as_count(value, count)
+            for value in self._tabler.table(count).values:
+                as_count(value, node)
             number = replace(number, range=Interval(max(low, End(0, False)), number.range.high))
         if not number.mean and number.exact:
             return Figures.constant(0)
         return self._combined(Figures.repeated, each(), number)
-
-    def _one_die(self, dice: dx.Dice) -> Figures:
-        die = one_die(dice, self._budget)
-        if isinstance(die, Chain) and die.of_total:
-            return self._tabled(replace(dice, count=dx.Number(1)))
-        return die_figures(die, self._budget)
-
-    def _successes(self, test: dx.Count, bound: Exact) -> Figures:
-        """Count the dice of a pool that `_is_countable`, against one value of the bound."""
-        match pool := test.pool:
-            case dx.Dice(count):
-                die = one_die(pool, self._budget)
-                if not (isinstance(die, Chain) and die.compound):
-                    passes = as_successes(die, test.operator, bound, self._budget)
-                    return self._copies(count, lambda: die_figures(passes, self._budget))
-                one: dx.Expr = replace(pool, count=dx.Number(1))
-            case dx.Repeat(count, body):
-                one = body
-            case _:
-                fixed = replace(test, bound=dx.constant(bound))
-                return self._sum(replace(fixed, pool=part) for part in pool.children)
-        return self.of(dx.Repeat(count, dx.Compare(one, test.operator, dx.constant(bound))))
-
-    def _by_cases(self, node: dx.Expr, case: Callable[[Exact], Figures]) -> Figures | None:
-        """Mix figures over each value of a node; None if its table is cut."""
-        table = self._table(node)
-        if table.truncated:
-            return None
-        return self._mixture([(ways, case(value)) for value, ways in table.counts.items()])
 
     def _mixture(self, cases: list[tuple[int, Figures]]) -> Figures:
         # Cancelling can leave the sum as long as all the different denominators together.
@@ -190,92 +173,54 @@ class _Fold:
         self._budget.spend(len(cases) * (20 + 3 * operation_units("/", bits, longest, whole=False)))
         return mixture(cases)
 
-    def _conditional(self, node: dx.If | dx.Lookup) -> Figures:
-        subject, *branches = node.children
-        test = self._table(node.with_children([subject, *map(dx.Number, range(len(branches)))]))
-        figures = self._mixture([(n, self.of(branches[int(i)])) for i, n in test.counts.items()])
-        if not test.truncated:
-            return figures
-        if len(test.counts) < len(branches):  # Another branch may lie beyond the cut.
-            reach = Interval.union([figures.range, self._outer.of(node)])
-            figures = replace(figures, range=reach, whole=False)
-        return replace(figures, exact=False)
-
-    def _counter(self, loop: dx.Loop) -> Figures | None:
-        from diceexpr_plugins._tables.counter_moments import counter_moments
-        from diceexpr_plugins._tables.evaluator import Tabulator
-
-        found = counter_moments(loop, Tabulator(loop, self._engine, loop.words))
-        if found is None or found.mean is None or found.variance is None:
+    def _conditional(self, term: Term) -> Figures | None:
+        selector, *branches = term.args
+        test = self._tabler.table(selector)
+        if test.cut and len(test) < len(branches):  # Another branch may lie beyond the cut.
             return None
-        low, high = (
-            -inf if found.min is None else found.min,
-            inf if found.max is None else found.max,
-        )
-        return Figures(found.mean, found.variance, Interval.of(low, high), whole=False)
+        figures = self._mixture([(n, self.of(branches[int(place)])) for place, n in test])
+        return replace(figures, exact=False) if test.cut else figures
 
-    def _let(self, let: dx.Let) -> Figures:
-        if is_endless(let.body, self._budget):
+    def _block(self, term: Term) -> Figures | None:
+        evaluator = Evaluator(self._engine, self._codes, TOLERANCE)
+        if figures := counter_figures(term, evaluator):
+            return figures
+        if not term.data.body.random:
+            return None
+        if is_endless(term.data.body):
             with suppress(dx.LimitError):
                 work = min(_WORK_TO_AVOID_A_CUT, self._budget.work_left // 2 + 1)
-                if figures := _Fold(self._engine.limited(work=work))._split(let):
+                if figures := Fold(self._engine.limited(work=work), self._codes)._by_cases(term):
                     return figures
         try:
-            return self._tabled(let)
+            return self._tabler.figures(term)
         except dx.LimitError:
-            if figures := self._split(let):
+            if figures := self._by_cases(term):
                 return figures
             raise
 
-    def _split(self, let: dx.Let) -> Figures | None:
-        """Try each value of the first name in turn, if only its total is ever used."""
-        (name, value), *later = let.bindings
-        size = sum(1 for _ in let.walk())
-        self._budget.spend(10 * size)
-        asked = Survey(let, self._engine).questions.get(name, {})
-        if let.given is not None or asked is None or not all(isinstance(q, dx.Name) for q in asked):
+    def _by_cases(self, term: Term) -> Figures | None:
+        """Mix the figures of a block's body over all that can be known by then, unless that is cut."""
+        inputs = tuple(map(self._tabler.value, term.args))
+        cases = Cases(term, [inputs], Evaluator(self._engine, self._codes, TOLERANCE))
+        if cases.cuts[0]:
             return None
-        if not Codes(value, value.words).is_numeric(value):
-            return None
-        rest = replace(let, bindings=tuple(later)) if later else let.body
-
-        def case(total: Exact) -> Figures:
-            self._budget.spend(20 * size)
-            return self.of(rest.bind(**{name: total}).rewrite(fix_numbers))
-
-        return self._by_cases(value, case)
-
-    def _table(self, node: dx.Expr) -> dx.Distribution:
-        try:
-            return self._engine.distribution(node)
-        except dx.LimitError as error:
-            message = f"diceexpr knows no formula for this, so it needs a table. {error.message}"
-            raise dx.LimitError(message, at=node, limit=error.limit) from None
-
-    def _tabled(self, node: dx.Expr) -> Figures:
-        table = self._table(node)
-        whole = all(isinstance(value, int) for value in table.counts)
-        reach = Interval.of(table.min, table.max)
-        if table.truncated:
-            reach = self._outer.of(node).confirmed(table.min, table.max)
-        if reach.low.value == reach.high.value:  # Then nothing beyond the cut can differ.
-            return Figures.constant(table.min)
-        exact = not table.truncated
-        counted = dx.Distribution(table.counts).moments if table.truncated else table.moments
-        assert counted.mean is not None
-        assert counted.variance is not None
-        return Figures(counted.mean, counted.variance, reach, whole and exact, exact)
+        body, found = term.data.body, []
+        names = list(body.reads)
+        for ways, row in zip(cases.weights, cases.frame.rows(names), strict=True):
+            values = {n: Term("constant", (), v, n.kind) for n, v in zip(names, row, strict=True)}
+            found.append((ways, self.of(body.replaced(values, names))))
+        return self._mixture(found)
 
 
-def _is_countable(pool: dx.Expr) -> bool:
-    """Say whether a pool's dice are independent, so that each can be counted alone."""
-    match pool:
-        case dx.Dice(modifiers=modifiers):
-            return not selections(modifiers)
-        case dx.Repeat(modifiers=()) | dx.Pool(modifiers=()) | dx.Label():
-            return True
-    return False
+def _is_one_die(term: Term) -> bool:
+    if term.op != "ask" or term.data != questions.TOTAL or term.args[0].op != "dice":
+        return False
+    pool = term.args[0]
+    return pool.args == (ONE,) and not adds_dice(pool.at) and not selections(pool.at.modifiers)
 
 
-def _keeps_all(dice: dx.Dice, size: int) -> bool:
-    return not adds_dice(dice) and window(size, selections(dice.modifiers)) == range(size)
+def _keeps_all(dice: dx.Dice, count: Term) -> bool:
+    if count.op != "constant" or type(size := count.data) is not int or adds_dice(dice):
+        return False
+    return window(size, selections(dice.modifiers)) == range(size)

@@ -1,145 +1,146 @@
 """The range of a value whose table is cut, so that the table cannot be trusted to show it."""
 
-from collections.abc import Callable
-from fractions import Fraction
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from math import ceil, floor, inf
 
 import diceexpr as dx
 from diceexpr.helpers import bits_in
+from diceexpr_plugins._ir.meanings import Meanings, is_endless
+from diceexpr_plugins._ir.questions import Folding, Total, View, is_check
+from diceexpr_plugins._ir.terms import ZERO, Term, Variable
 from diceexpr_plugins._rules.arithmetic import COMPARISONS
-from diceexpr_plugins._rules.chains import Chain, may_be_endless, one_die, selections
+from diceexpr_plugins._rules.chains import Chain, one_die, selections
 from diceexpr_plugins._rules.faces import Faces
 from diceexpr_plugins.moments.dice import chain_range, faces_range
 from diceexpr_plugins.moments.intervals import ANYTHING, End, Interval, plus
 from diceexpr_plugins.moments.shapes import Shape, chain_shapes, joined, sizes
 
-_UNITS_PER_NODE = 40
+_UNITS_PER_TERM = 40
 # A wider bound is no use to anyone, and squaring it again and again would never finish.
 _WIDEST_BITS = 20_000
-
-
-def is_endless(tree: dx.Expr, budget: dx.Budget) -> bool:
-    """Say whether a tree may have an explosion or a loop with no limit."""
-    nodes = list(tree.walk())
-    budget.spend(4 * len(nodes))
-    return any(map(may_be_endless, nodes))
+_ANY_COUNT = Interval.of(0, inf, true=False)
+SYMBOLS = {test: symbol for symbol, test in COMPARISONS.items()}
 
 
 class OuterBounds:
-    """`finite` gives the true range of a subtree with no names and no endless explosion.
+    """`finite` gives the true range of a term that reads nothing and has no endless explosion.
 
     Each use of a name is taken as a roll of its own, which can only widen the range.
     """
 
-    def __init__(self, engine: dx.Engine, finite: Callable[[dx.Expr], Interval]) -> None:
-        self._engine = engine
-        self._budget = engine.budget
-        self._finite = finite
-        self._values: dict[str, dx.Expr] = {}
-        self._ranges: dict[str, Interval] = {}
+    def __init__(self, engine: dx.Engine, finite: Callable[[Term], Interval]) -> None:
+        self._engine, self._budget, self._finite = engine, engine.budget, finite
+        self._meanings = Meanings()
+        self._ranges: dict[Term, Interval] = {}
 
-    def of(self, node: dx.Expr) -> Interval:
-        self._budget.spend(_UNITS_PER_NODE)
-        if is_endless(node, self._budget) or node.parameters:
-            return _manageable(self._by_parts(node))
+    def of(self, term: Term) -> Interval:
+        self._budget.spend(_UNITS_PER_TERM)
+        if term.reads or is_endless(term):
+            return _manageable(self._by_parts(term))
         try:
-            return self._finite(node)
+            return self._finite(term)
         except dx.DiceValueError:
             return ANYTHING  # The table was built, so this is in a branch that it never reached.
 
-    def _by_parts(self, node: dx.Expr) -> Interval:
-        match node:
-            case dx.Compare() | dx.Count() if node.words:
-                return Interval.of(0, 1 if isinstance(node, dx.Compare) else inf, true=False)
-            case dx.Word() | dx.WordDice() | dx.Draw() | dx.Computed():
-                return ANYTHING
-            case dx.Lookup(_, rows):
-                return Interval.union(self.of(value) for _, value in rows).loosened
-            case dx.Loop(state, _, result):
-                self._ranges |= {name: ANYTHING for name, _ in state}
-                self._values |= {name: dx.Name(name) for name, _ in state}
-                return self.of(result).loosened
-            case dx.Name(name):
-                return self._ranges[name]
-            case dx.Let(_, body):
-                self._bind(node)
-                return self.of(body).loosened
-            case dx.Label(operand):
-                return self.of(operand)
-            case dx.Negate(operand):
-                return -self.of(operand)
-            case dx.Sum(terms):
-                return sum(map(self.of, terms), Interval.of(0, 0))
-            case dx.Product():
-                return self._product(node)
-            case dx.Compare(left, symbol, right):
-                return Shape.of(self.of(left), 1).passing(symbol, self.of(right))
-            case dx.Not() | dx.Logic():
-                return Interval.of(0, 1, true=False)
-            case dx.If(condition, then, otherwise):
-                return self._either(condition, lambda yes: self.of(then if yes else otherwise))
-            case dx.Call():
-                return self._call(node)
-            case dx.Count(pool, symbol, bound):
-                limit = self.of(bound)
+    def _by_parts(self, term: Term) -> Interval:
+        args = term.args
+        if isinstance(term, Variable):
+            if term not in self._ranges:
+                self._ranges[term] = self.of(self._meanings.of(term)).loosened
+            return self._ranges[term]
+        match term.op:
+            case "block":
+                return self.of(self._entered(term)).loosened
+            case "item":
+                sources = self._meanings.sources(term)
                 return Interval.union(
-                    shape.passing(symbol, limit) for shape in self._shapes(pool, 0)
+                    ANYTHING if s.op == "loop" else self._by_parts(s) for s in sources
                 )
-            case dx.Extreme(which, pool):
-                return self._selected(pool, dx.Select("kh" if which == "max" else "kl", 1))
-            case dx.Nth(pool, rank):
-                ranks = self.of(rank)
-                if isinstance(ranks.high.value, float) or ranks.low.value != ranks.high.value:
-                    ends = (self._selected(pool, dx.Select(end, 1)) for end in ("kh", "kl"))
-                    return Interval.union(ends).loosened
-                return self._selected(
-                    pool, dx.Select("kh", int(ranks.low.value)), dx.Select("kl", 1)
+            case "constant":
+                return (
+                    ANYTHING if isinstance(term.data, tuple) else Interval.of(term.data, term.data)
                 )
-        return Interval.union(shape.total() for shape in self._shapes(node, 0))
+            case "sum":
+                parts = (
+                    Interval.of(f, f) * self.of(a) for f, a in zip(term.data[0], args, strict=True)
+                )
+                return sum(parts, Interval.of(term.data[1], term.data[1]))
+            case "product":
+                return self._product(term)
+            case "compare":
+                return self._test(self.of(args[0]), term.data, self.of(args[1]))
+            case "max" | "min":
+                (shape,) = joined([[Shape.of(self.of(arg), 1)] for arg in args], self._budget)
+                return shape.modified(dx.Select("kh" if term.op == "max" else "kl", 1)).total()
+            case "case":
+                return self._either(self.of(args[0]), args[1:])
+            case "apply":
+                return self._call(term)
+            case "ask" if not isinstance(asked := term.data.questions[0].asked, Folding):
+                numbers = map(self.of, args[1:])
+                totals = [self._total(args[0], total, numbers) for total in asked]
+                return sum(totals, Interval.of(0, 0)).loosened if totals[1:] else totals[0]
+        return ANYTHING
 
-    def _either(self, condition: dx.Expr, branch: Callable[[bool], Interval]) -> Interval:
-        """Bound an `if`, given the range of each branch."""
-        test = self.of(condition)
-        low, high = test.low, test.high
-        if low.value > 0 or high.value < 0 or low.value == high.value:
-            return branch(low.value != 0)
-        yes, no = branch(True), branch(False)
-        sure_yes = any(true and value != 0 for value, true in (low, high))
-        sure_no = End(0) in (low, high)
-        return Interval.union([yes if sure_yes else yes.loosened, no if sure_no else no.loosened])
+    def _test(self, left: Interval, symbol: str, right: Interval) -> Interval:
+        if symbol in ("==", "!=") and right.low == right.high == End(right.low.value):
+            ends = (left.low, left.high)
+            passes = [End(int(COMPARISONS[symbol](v, right.low.value)), true) for v, true in ends]
+            is_open = left.low.value < right.low.value < left.high.value
+            return Interval.around(passes + [End(int(symbol == "=="), False)] * is_open)
+        return Shape.of(left, 1).passing(symbol, right)
 
-    def _bind(self, let: dx.Let) -> None:
-        for name, value in let.bindings:
-            self._values[name] = value
-            self._ranges[name] = self.of(value).loosened
-        if let.given is not None:
-            self._narrow(let.given, {name: is_whole(value) for name, value in let.bindings})
+    def _either(self, selector: Interval, branches: Sequence[Term]) -> Interval:
+        low, high = selector.low, selector.high
+        return Interval.union(
+            self.of(branch)
+            if End(place) in (low, high) or low.value == high.value
+            else self.of(branch).loosened
+            for place, branch in enumerate(branches)
+            if low.value <= place <= high.value
+        )
 
-    def _narrow(self, condition: dx.Expr, whole: dict[str, bool]) -> None:
-        """Tighten the ranges of a `let`'s own names by what its `given` says of each alone."""
-        match condition:
-            case dx.Logic("and", operands):
-                for operand in operands:
-                    self._narrow(operand, whole)
-            case dx.Compare(dx.Name(name), symbol, dx.Number(bound)) if name in whole:
-                low, high = self._ranges[name].low.value, self._ranges[name].high.value
-                if symbol in ("<", "<=", "=="):
-                    below = ceil(bound) - 1 if symbol == "<" else floor(bound)
-                    high = min(high, below if whole[name] else bound)
-                if symbol in (">", ">=", "=="):
-                    above = floor(bound) + 1 if symbol == ">" else ceil(bound)
-                    low = max(low, above if whole[name] else bound)
-                if low <= high:  # Otherwise this is in a branch that is never reached.
-                    self._ranges[name] = Interval.of(low, high, true=False)
+    def _entered(self, block: Term) -> Term:
+        body = self._meanings.enter(block)
+        if block.data.fails is not None and (fails := self._meanings.root(block.data.fails)).args[
+            1:
+        ] == (ZERO,):
+            self._narrow(fails.args[0])
+        return body
 
-    def _product(self, node: dx.Product) -> Interval:
-        result, whole = self.of(node.factors[0]), is_whole(node)
-        for symbol, factor in zip(node.operators, node.factors[1:], strict=True):
-            operand = self.of(factor)
+    def _narrow(self, condition: Term) -> None:
+        """Tighten the range of each name by what a `given` says of it alone."""
+        condition = self._meanings.root(condition)
+        if condition.op == "min":
+            for operand in condition.args:
+                self._narrow(operand)
+        if condition.op != "compare" or condition.args[1].op != "constant":
+            return
+        name, symbol, bound = (
+            self._meanings.root(condition.args[0]),
+            condition.data,
+            condition.args[1].data,
+        )
+        if not isinstance(name, Variable):
+            return
+        reach, whole = self.of(name), is_whole(self._meanings.of(name))
+        low, high = reach.low.value, reach.high.value
+        if symbol in ("<", "<=", "=="):
+            below = ceil(bound) - 1 if symbol == "<" else floor(bound)
+            high = min(high, below if whole else bound)
+        if symbol in (">", ">=", "=="):
+            above = floor(bound) + 1 if symbol == ">" else ceil(bound)
+            low = max(low, above if whole else bound)
+        if low <= high:  # Otherwise this is in a branch that is never reached.
+            self._ranges[name] = Interval.of(low, high, true=False)
+
+    def _product(self, term: Term) -> Interval:
+        result, gap = self.of(term.args[0]), int(is_whole(term))
+        for symbol, operand in zip(term.data, map(self.of, term.args[1:]), strict=True):
             if symbol == "*":
                 result *= operand
             elif symbol == "%":  # A remainder has the sign of its divisor, and is nearer to 0.
-                gap = int(whole)
                 low, high = plus(operand.low.value, gap), plus(operand.high.value, -gap)
                 result = Interval.of(min(low, 0), max(high, 0), true=False)
             else:
@@ -148,67 +149,97 @@ class OuterBounds:
             result = _manageable(result)
         return result
 
-    def _call(self, call: dx.Call) -> Interval:
+    def _call(self, call: Term) -> Interval:
         """Only the reserved names have a known meaning."""
-        if call.name in ("min", "max"):
-            return self.of(
-                dx.Extreme("min" if call.name == "min" else "max", dx.Group(call.arguments))
-            )
-        if call.name in ("floor", "ceil", "round"):
-            return self.of(call.arguments[0]).rising(self._engine.function(call.name).function)
-        if call.name != "abs":
-            return ANYTHING
-        inner = self.of(call.arguments[0])
+        if call.data in ("floor", "ceil", "round"):
+            return self.of(call.args[0]).rising(self._engine.function(call.data).function)
+        if call.data != "abs":
+            return self.of(call.args[0]) if is_check(call) else ANYTHING
+        inner = self.of(call.args[0])
         least = max(inner.low, -inner.high, End(0, False))
         return Interval(least, max(inner.high, -inner.low))
 
-    def _selected(self, pool: dx.Expr, *chosen: dx.Select) -> Interval:
-        return self._by_parts(dx.Pool((pool,), chosen))
+    def _total(self, pool: Term, total: Total, numbers: Iterator[Interval]) -> Interval:
+        own = [(view, list(islice(numbers, view.numbers))) for view in total.views]
+        test, bounds = own.pop() if own and own[-1][0].action in ("count", "size") else (None, [])
+        shapes = self._viewed(pool, own, 0)
+        if test is None:
+            reach = Interval.union(shape.total() for shape in shapes)
+        elif bounds and test.data not in SYMBOLS:
+            reach = _ANY_COUNT
+        else:
+            symbol, bound = (
+                (SYMBOLS[test.data], bounds[0]) if bounds else (">=", Interval.of(-inf, -inf))
+            )
+            reach = Interval.union(shape.passing(symbol, bound) for shape in shapes)
+        return reach * Interval.of(total.factor, total.factor)
 
-    def _shapes(self, node: dx.Expr, depth: int) -> list[Shape]:
-        """`depth` is how far into the pool the selections above it can look."""
-        budget = self._budget
-        budget.spend(_UNITS_PER_NODE)
-        modifiers = getattr(node, "modifiers", ())
-        depth += sum(select.amount for select in selections(modifiers))
-        match node:
-            case dx.Dice(count):
-                shapes = self._dice_shapes(node, self.of(count), depth)
-                modifiers = selections(modifiers)
-            case dx.Repeat(count, body):
-                shapes = self._copies(self.of(body), self.of(count), depth)
-            case dx.Pool(members):
-                shapes = joined([self._shapes(member, depth) for member in members], budget)
-            case dx.Group(members):
-                shapes = joined([[Shape.of(self.of(member), 1)] for member in members], budget)
-            case dx.Label(operand):
-                shapes = self._shapes(operand, depth)
-            case dx.Name(name) if self._values[name] == node:  # A loop's state.
-                shapes = [Shape.of(ANYTHING, 1)]
-            case dx.WordDice() | dx.Draw() | dx.Computed() | dx.Lookup() | dx.Loop():
-                shapes = self._copies(ANYTHING, Interval.of(0, inf, true=False), depth)
-            case dx.Name() | dx.Let() | dx.If():
-                parts = self._pools_within(node)
-                shapes = [s._replace(true=False) for p in parts for s in self._shapes(p, depth)]
-            case _:
-                shapes = [Shape.of(self.of(node), 1)]
+    def _viewed(
+        self, pool: Term, views: Sequence[tuple[View, Sequence[Interval]]], depth: int
+    ) -> list[Shape]:
+        if not views:
+            return self._shapes(pool, depth)
+        *inner, (view, numbers) = views
+        values = [each.low.value for each in numbers if each.low.value == each.high.value]
+        if view.action == "modify" and len(values) == len(numbers):
+            modifiers = view.data.fixed(values).modifiers if numbers else view.data
+        elif view.action == "rank" and values:
+            modifiers = (dx.Select("kh", max(int(values[0]), 0)), dx.Select("kl", 1))
+        else:  # Any of the dice may be left, and a clamp may have moved them anywhere.
+            shapes = self._viewed(pool, inner, depth + 1)
+            dice = [Shape(s.lowest[:1], s.highest[-1:], False) for s in shapes if s.lowest]
+            each = (
+                Interval.union(Interval.of(s.lowest[0][0], s.highest[0][0]) for s in dice)
+                if dice and view.action != "modify"
+                else ANYTHING
+            )
+            most = max(s.passing(">=", Interval.of(-inf, -inf)).high.value for s in shapes)
+            count = Interval.of(1, 1) if view.action == "rank" else Interval.of(0, most)
+            return self._copies(each.loosened, count.loosened, depth)
+        deeper = depth + sum(select.amount for select in selections(modifiers))
+        return self._modified(self._viewed(pool, inner, deeper), modifiers)
+
+    def _modified(
+        self, shapes: list[Shape], modifiers: Sequence[dx.Clamp | dx.Select]
+    ) -> list[Shape]:
         for modifier in modifiers:
-            budget.spend(sum(5 + 2 * len(shape.lowest) for shape in shapes))
+            self._budget.spend(sum(5 + 2 * len(shape.lowest) for shape in shapes))
             shapes = [shape.modified(modifier) for shape in shapes]
         return shapes
 
-    def _pools_within(self, node: dx.Name | dx.Let | dx.If) -> list[dx.Expr]:
-        if isinstance(node, dx.Let):
-            self._bind(node)
-            return [node.body]
-        return (
-            [self._values[node.name]] if isinstance(node, dx.Name) else [node.then, node.otherwise]
-        )
+    def _shapes(self, pool: Term, depth: int) -> list[Shape]:
+        """`depth` is how far into the pool the selections above it can look."""
+        self._budget.spend(_UNITS_PER_TERM)
+        args = pool.args
+        match pool.op:
+            case "dice" if not args[1:]:
+                chosen = selections(pool.at.modifiers)
+                depth += sum(select.amount for select in chosen)
+                return self._modified(self._dice(pool.at, self.of(args[0]), depth), chosen)
+            case "copies":
+                return self._copies(self.of(args[1]), self.of(args[0]), depth)
+            case "one":
+                return [Shape.of(self.of(args[0]), 1)]
+            case "join":
+                return joined([self._shapes(member, depth) for member in args], self._budget)
+            case "view":
+                return self._viewed(args[0], [(pool.data, list(map(self.of, args[1:])))], depth)
+            case "case":
+                parts = args[1:]
+            case "block":
+                parts = (self._entered(pool),)
+            case "variable" if isinstance(pool, Variable):
+                parts = (self._meanings.of(pool),)
+            case "ask":
+                parts = args[:1]
+            case _:
+                return self._copies(ANYTHING, _ANY_COUNT, depth)
+        return [shape._replace(true=False) for p in parts for shape in self._shapes(p, depth)]
 
     def _copies(self, each: Interval, count: Interval, depth: int) -> list[Shape]:
         return [Shape.of(each, n, true=true) for n, true in sizes(count, depth, self._budget)]
 
-    def _dice_shapes(self, dice: dx.Dice, count: Interval, depth: int) -> list[Shape]:
+    def _dice(self, dice: dx.Dice, count: Interval, depth: int) -> list[Shape]:
         die = one_die(dice, self._budget)
         if isinstance(die, Faces):
             return self._copies(faces_range(die), count, depth)
@@ -218,15 +249,23 @@ class OuterBounds:
         return [shape for n in chains for shape in chain_shapes(die, n, depth, self._budget)]
 
 
-def is_whole(tree: dx.Expr) -> bool:
-    """Say whether nothing in a tree could make a fraction."""
-    for node in tree.walk():
-        match node:
-            case dx.Name() | dx.Call() | dx.Number(Fraction()):
-                return False
-            case dx.Product(_, symbols) if "/" in symbols:
-                return False
-    return True
+def is_whole(term: Term) -> bool:
+    """Say whether nothing in a term could make a fraction."""
+    match term.op:
+        case "compare" | "dice" | "deal":
+            return True
+        case "constant":
+            return type(term.data) is int
+        case "sum":
+            own = all(type(each) is int for each in (*term.data[0], term.data[1]))
+        case "product":
+            own = "/" not in term.data
+        case "ask":
+            asked = term.data.questions[0].asked
+            own = not isinstance(asked, Folding) and all(type(t.factor) is int for t in asked)
+        case _:
+            own = term.op in ("max", "min", "case", "copies", "one", "join", "view")
+    return own and all(map(is_whole, term.args))
 
 
 def _manageable(reach: Interval) -> Interval:

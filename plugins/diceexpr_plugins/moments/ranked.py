@@ -1,16 +1,19 @@
 """The figures of keep and drop, where a table would be large: for many dice, or for huge ones."""
 
-from dataclasses import replace
+from collections.abc import Callable
 from fractions import Fraction
-from itertools import accumulate, pairwise, product
+from itertools import accumulate, islice, pairwise, product
 from math import comb
-from typing import Literal
+from typing import Any, cast
 
 import diceexpr as dx
 from diceexpr_plugins._exact.algebra import prices
 from diceexpr_plugins._exact.algebra.dropping import stretches
 from diceexpr_plugins._exact.algebra.table import Table
-from diceexpr_plugins._rules.arithmetic import operation_units
+from diceexpr_plugins._exact.pools.readings import modifiers_of
+from diceexpr_plugins._ir.questions import TOTAL, Folding, joined, one
+from diceexpr_plugins._ir.terms import Term
+from diceexpr_plugins._rules.arithmetic import as_count, operation_units
 from diceexpr_plugins._rules.chains import adds_dice, dice_in, one_die, selections, window
 from diceexpr_plugins._rules.faces import Faces
 from diceexpr_plugins.moments.figures import Figures
@@ -20,9 +23,9 @@ _Sums = tuple[Fraction, Fraction]
 """E X and E X^2."""
 
 
-def ranked_figures(dice: dx.Dice, size: int, engine: dx.Engine) -> Figures | None:
+def ranked_figures(dice: dx.Dice, engine: dx.Engine) -> Figures | None:
     """Return the figures of a fixed number of dice; None where a table is the better way."""
-    budget = engine.budget
+    budget, size = engine.budget, int(cast(dx.Number, dice.count).value)
     die, ranks = one_die(dice, budget), window(size, selections(dice.modifiers))
     kept = dice_in(ranks)
     if not isinstance(die, Faces) or not kept:
@@ -45,33 +48,42 @@ def ranked_figures(dice: dx.Dice, size: int, engine: dx.Engine) -> Figures | Non
     return Figures(mean, square - mean**2, Interval.of(kept * die.lowest, kept * die.highest), True)
 
 
-def as_kept_dice(node: dx.Expr) -> dx.Dice | None:
-    """Return the dice that a node only keeps some of: `3d20kh1` for `max(3d20)`, say."""
-    match node:
-        case dx.Dice(dx.Number()):
-            return node
-        case dx.Extreme(which, pool):
-            return _of_rank(pool, "kh" if which == "max" else "kl", 1)
-        case dx.Nth(pool, dx.Number(int(rank))):
-            return _of_rank(pool, "kh", rank)
-        case dx.Call("max" | "min" as which, members):
-            return _of_rank(dx.Group(members), "kh" if which == "max" else "kl", 1)
-        case dx.Pool((member,), modifiers) if dice := as_kept_dice(member):
-            return replace(dice, modifiers=(*dice.modifiers, *modifiers))
-        case dx.Group((dx.Dice(dx.Number(1)) as die, *_) as members, modifiers):
-            if len(set(members)) == 1 and not adds_dice(die) and not selections(die.modifiers):
-                return dx.Dice(dx.Number(len(members)), die.die, (*die.modifiers, *modifiers))
-    return None
+def as_kept_dice(term: Term, value: Callable[[Term], Any]) -> dx.Dice | None:
+    """Return the dice that a term only keeps some of: `3d20kh1` for `max(3d20)`, say."""
+    if term.op in ("max", "min"):
+        chosen = dx.Select("kh" if term.op == "max" else "kl", 1)
+        return _as_dice(joined(list(map(one, term.args))), [chosen], value)
+    if term.op != "ask" or isinstance(asked := term.data.questions[0].asked, Folding):
+        return None
+    if asked[1:] or asked[0].factor != 1:
+        return None
+    modifiers, numbers = [], map(value, term.args[1:])
+    for view in asked[0].views:
+        own = list(islice(numbers, view.numbers))
+        if view.action == "modify":
+            modifiers += modifiers_of(view, own)
+        elif view.action == "rank" and not view.data:
+            modifiers += [dx.Select("kh", max(int(own[0]), 0)), dx.Select("kl", 1)]
+        else:
+            return None
+    return _as_dice(term.args[0], modifiers, value)
 
 
-def _of_rank(pool: dx.Expr, end: Literal["kh", "kl"], rank: int) -> dx.Dice | None:
-    """Return None unless the pool is sure to have a die so far from that end."""
-    match as_kept_dice(pool):
-        case dx.Dice(dx.Number(int(size)), die, modifiers):
-            if 0 < rank <= dice_in(window(size, selections(modifiers))):
-                chosen = dx.Select(end, rank), dx.Select("kl" if end == "kh" else "kh", 1)
-                return dx.Dice(dx.Number(size), die, (*modifiers, *chosen))
-    return None
+def _as_dice(pool: Term, modifiers: list[Any], value: Callable[[Term], Any]) -> dx.Dice | None:
+    if pool.op == "join" and len(set(pool.args)) == 1 and pool.args[0].op == "one":
+        (each,) = pool.args[0].args
+        dice = (
+            _as_dice(each.args[0], [], value) if each.op == "ask" and each.data == TOTAL else None
+        )
+        if not dice or dice.count != dx.Number(1) or adds_dice(dice) or selections(dice.modifiers):
+            return None
+        return dx.Dice(dx.Number(len(pool.args)), dice.die, (*dice.modifiers, *modifiers))
+    if pool.op != "dice" or pool.args[0].random:
+        return None
+    size, *numbers = map(value, pool.args)
+    dice = pool.at.fixed(numbers) if numbers else pool.at
+    size = as_count(size, dice.count)
+    return dx.Dice(dx.Number(size), dice.die, (*dice.modifiers, *modifiers)).at(pool.at)
 
 
 def _by_interpolation(dice: dx.Dice, size: int, sides: int, engine: dx.Engine) -> _Sums:

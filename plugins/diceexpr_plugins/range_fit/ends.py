@@ -9,7 +9,7 @@ import diceexpr as dx
 from diceexpr.helpers import Exact
 from diceexpr_plugins._rules.arithmetic import calculate
 from diceexpr_plugins._rules.chains import adds_dice, clamped, may_be_endless, selections, window
-from diceexpr_plugins._tables.simplify import simplified
+from diceexpr_plugins._rules.inlining import inlined
 
 Ends = tuple[Exact, Exact]
 
@@ -29,7 +29,7 @@ def ends_of(roll: dx.Expr, engine: dx.Engine) -> Ends:
     """Return the true ends of a roll, or say why it has none."""
     if any(map(may_be_endless, roll.walk())):  # A part can then lack an end that the whole has.
         return _from_moments(roll, engine)
-    return _Finder(engine).of(simplified(roll, engine.budget))
+    return _Finder(engine).of(inlined(roll, engine.budget))
 
 
 def _from_moments(roll: dx.Expr, engine: dx.Engine) -> Ends:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import diceexpr as dx
 from diceexpr.helpers import abridged, option_text
+from diceexpr_plugins._rules.inlining import inlined
 from diceexpr_plugins._rules.nodes import sum_of, unlabelled
-from diceexpr_plugins._tables.simplify import simplified
 from diceexpr_plugins.reduce import wording
 from diceexpr_plugins.reduce.reading import literal_size
 
@@ -42,7 +42,7 @@ def noting_merges(expr: dx.Expr, answers: Iterable[dx.Candidate]) -> Iterator[dx
 def parts_of(expr: dx.Expr, budget: dx.Budget) -> list[Part]:
     """Return parts that add up to the roll, one for each label, in the order written."""
     groups: dict[tuple[str, ...], list[Part]] = {}
-    for term in _terms(simplified(expr, budget), budget):
+    for term in _terms(inlined(expr, budget), budget):
         groups.setdefault(tuple(map(_folded, term.labels)), []).append(term)
     return [Part(sum_of(term.roll for term in terms), terms[0].labels) for terms in groups.values()]
 

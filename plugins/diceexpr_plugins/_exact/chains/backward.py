@@ -40,7 +40,11 @@ class Backward:
         self._choices = {state for state in graph.targets if graph.is_choice(state)}
 
     def worths(
-        self, rewards: Mapping[int, Rational], policy: Policy | None = None, *, improve: bool = False
+        self,
+        rewards: Mapping[int, Rational],
+        policy: Policy | None = None,
+        *,
+        improve: bool = False,
     ) -> dict[int, Rational]:
         """Return the worths under a policy, which with `improve` is first made the best."""
         graph, worths, picks = self._graph, {}, {} if policy is None else policy
@@ -119,7 +123,9 @@ class Backward:
             if not stuck:
                 return
             self._budget.spend(len(spare))
-            ways_out = ((s, p) for s in spare if s in stuck for p in spare[s] if targets[s][p] not in stuck)
+            ways_out = (
+                (s, p) for s in spare if s in stuck for p in spare[s] if targets[s][p] not in stuck
+            )
             if (way := next(ways_out, None)) is None:
                 raise NeverEnds(sorted(stuck))
             policy[way[0]] = way[1]
@@ -142,7 +148,9 @@ class Backward:
             if state in policy or len(targets) == 1:
                 moves = [(targets[policy.get(state, 0)], one)]
             else:
-                moves = [(t, fmpq(n, odds.total)) for t, n in zip(targets, odds.counts, strict=True)]
+                moves = [
+                    (t, fmpq(n, odds.total)) for t, n in zip(targets, odds.counts, strict=True)
+                ]
             constant = rewards.get(state, zero)
             for target, chance in moves:
                 if target not in inside:

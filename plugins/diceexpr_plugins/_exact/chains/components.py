@@ -26,7 +26,9 @@ def components(targets: Sequence[Sequence[int]]) -> list[list[int]]:
         if low[root]:
             continue
         low[root] = met = met + 1
-        path: list[tuple[int, Iterator[int], int, int]] = [(root, iter(targets[root]), met, len(left))]
+        path: list[tuple[int, Iterator[int], int, int]] = [
+            (root, iter(targets[root]), met, len(left))
+        ]
         while path:
             state, onward, order, height = path[-1]
             lowest = low[state]
@@ -95,7 +97,12 @@ def solved(equations: Equations, bits: int, budget: dx.Budget) -> dict[int, Rati
             for key, value in forms[other].items():
                 form[key] = form.get(key, 0) + factor * value
         forms[unknown] = form
-    size = sum(len(forms[other]) for _, terms in equations.values() for other, _ in terms if other not in places)
+    size = sum(
+        len(forms[other])
+        for _, terms in equations.values()
+        for other, _ in terms
+        if other not in places
+    )
     budget.spend(10 + 3 * len(equations) + prices.rationals(size, bits // 4))
     height = bits
     for unknown, place in places.items():
@@ -105,9 +112,13 @@ def solved(equations: Equations, bits: int, budget: dx.Budget) -> dict[int, Rati
                 constants[place, 0] = value
             else:
                 matrix[place, places[key]] -= value
-        height += max((v.height_bits() for k, v in forms[unknown].items() if k != _CONSTANT), default=0)
+        height += max(
+            (v.height_bits() for k, v in forms[unknown].items() if k != _CONSTANT), default=0
+        )
     budget.check_bits(height)
-    budget.spend(prices.solving(len(places), height) + prices.rationals(len(equations), height // 2))
+    budget.spend(
+        prices.solving(len(places), height) + prices.rationals(len(equations), height // 2)
+    )
     values = dict(zip(places, matrix.solve(constants).entries(), strict=True)) if places else {}
     for unknown, form in forms.items():
         if unknown not in places:

@@ -161,7 +161,9 @@ class _Flow:
         size = len(self._ends) + sum(map(len, self._pending.values()))
         self._budget.check_bits(bits + growth.bit_length())
         self._budget.check_memory((size + len(self._flow) // 4) * bits // 8)
-        self._budget.spend(5 + len(self._flow) // 25 + prices.products(size, bits, growth.bit_length()))
+        self._budget.spend(
+            5 + len(self._flow) // 25 + prices.products(size, bits, growth.bit_length())
+        )
         self._scale, self._astray = self._scale * growth, self._astray * growth
         self._flow[:] = [ways and ways * growth for ways in self._flow]
         for held in (self._ends, *self._pending.values()):

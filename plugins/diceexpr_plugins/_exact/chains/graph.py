@@ -99,12 +99,19 @@ class Graph:
     def explore(self) -> bool:
         """Meet every state that can be reached. Return False if they do not run out in time."""
         budget, ends = self.budget, self.of_stage(self.chain.end)
-        floors = [budget.work_left - self.allowance(s) for s in (_SHARE_TO_FIND_AN_END, _SHARE_TO_FIND_THE_REST)]
+        floors = [
+            budget.work_left - self.allowance(s)
+            for s in (_SHARE_TO_FIND_AN_END, _SHARE_TO_FIND_THE_REST)
+        ]
         most = max(budget.limits.work, 8 * _LEAST_SHARE) // _UNITS_PER_STATE_MET
         steps = 0
         while len(self.targets) < len(self.rows):
             steps += bool(ends)
-            if budget.work_left < floors[bool(ends)] or len(self.rows) > most or steps > _STEPS_PAST_AN_END:
+            if (
+                budget.work_left < floors[bool(ends)]
+                or len(self.rows) > most
+                or steps > _STEPS_PAST_AN_END
+            ):
                 return False
             for numbers in list(self._numbers.values()):
                 states, numbers.waiting = numbers.waiting, []
@@ -196,7 +203,9 @@ class Graph:
             return None, "its start"
         stage, codes = self.stages[state], self.evaluator.codes
         assert stage.loop is not None
-        held = {v.data: (v, value) for v, value in zip(stage.parameters, self.rows[state], strict=True)}
+        held = {
+            v.data: (v, value) for v, value in zip(stage.parameters, self.rows[state], strict=True)
+        }
 
         def text(value: Any, is_word: bool) -> str:
             if isinstance(value, tuple):
@@ -204,7 +213,9 @@ class Graph:
             return f'"{codes.words[value]}"' if is_word else exact_text(value)
 
         own = (held[name] for name, _ in stage.loop.state if name in held)
-        pairs = (f"{v.data.partition('__')[0]} = {abridged(text(value, v.is_word))}" for v, value in own)
+        pairs = (
+            f"{v.data.partition('__')[0]} = {abridged(text(value, v.is_word))}" for v, value in own
+        )
         return stage.loop, abridged(", ".join(pairs), 200) or "its start"
 
     def too_long(self) -> dx.LimitError:

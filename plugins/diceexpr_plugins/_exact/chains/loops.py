@@ -39,7 +39,9 @@ class _Stepping:
         """With a tolerance, the loop is not known to end, and long counts are rounded down."""
         graph, budget = self._graph, self._budget
         floor = budget.work_left - graph.allowance() if tolerance else 0
-        while self._spread and self._left * tolerance.denominator >= self._total * tolerance.numerator:
+        while (
+            self._spread and self._left * tolerance.denominator >= self._total * tolerance.numerator
+        ):
             if budget.work_left < floor or (tolerance and not graph.of_stage(graph.chain.end)):
                 raise graph.too_long()
             states = self._states()

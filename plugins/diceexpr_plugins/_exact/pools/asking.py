@@ -74,11 +74,16 @@ class Answering:
         parts: dict[tuple[Any, ...], dict[Any, int]] = {}
         rows: Sequence[Any] = joint.values
         for row, ways in zip(rows, joint.counts, strict=True):
-            later = row[asking.known] if asking.gives == "dice" and not is_row else row[asking.known :]
+            later = (
+                row[asking.known] if asking.gives == "dice" and not is_row else row[asking.known :]
+            )
             parts.setdefault(row[: asking.known], {})[later] = ways
         # Conditioning magnifies an error by at most one over the chance of the condition.
         return {
-            known: Table.of_rows(part, joint.cut and min(2 * joint.cut * rounded_up(joint.total, sum(part.values())), 1))
+            known: Table.of_rows(
+                part,
+                joint.cut and min(2 * joint.cut * rounded_up(joint.total, sum(part.values())), 1),
+            )
             for known, part in parts.items()
         }
 
@@ -93,15 +98,13 @@ class Answering:
         budget, remaining = self._budget, iter(numbers)
         fewest = partial(least_size, pool, budget)
         forms = [self._form(question, remaining, fewest) for question in asking.questions]
-        hands = [slice(question.hand, question.hand + 1) for question in asking.questions]
+        each = tuple(zip(range(pool.count if isinstance(pool, Hands) else 1)))
+        hands = [question.hands or each for question in asking.questions]
         if asking.gives == "dice":
-            count = pool.count if isinstance(pool, Hands) else 1
-            forms += [_listing()] * count
-            hands += [slice(hand, hand + 1) for hand in range(count)]
+            forms += [_listing()] * len(each)
+            hands += [(hand,) for hand in each]
         if isinstance(pool, Hands):
             layouts = pool.layouts
-            if asking.gives == "number":
-                hands = [slice(None)]
         elif sums := [] if Machine in map(type, forms) else forms:
             if asking.gives == "number":
                 return pool.read(sums[0], budget)  # type: ignore[arg-type]
@@ -128,7 +131,9 @@ class Answering:
         die, dice = pool.die, int(pool.count.values[0])
         if dice < _FEWEST_BY_SERIES or not 1 < len(die) <= dice * dice:
             return None
-        bits = prices.power_bits(die.total, dice) + min(len(die), dice) * dice * dice.bit_length() // 2
+        bits = (
+            prices.power_bits(die.total, dice) + min(len(die), dice) * dice * dice.bit_length() // 2
+        )
         rounds = len(set(die.counts)) * len(die).bit_length() * dice // 24
         prices.pay_polynomial(dice + 1, bits, self._budget, rounds=rounds)
         return largest_set_of(die, dice).with_cut(pool.count.cut + die.cut * dice)
@@ -181,5 +186,7 @@ class Answering:
         return Machine(start, step, lambda state: state)
 
 
-def _asked(hands: slice, form: _Form) -> Asked:
-    return Asked(hands, (lambda _: form) if isinstance(form, Machine) else partial(as_machine, form))
+def _asked(hands: Sequence[Sequence[int]], form: _Form) -> Asked:
+    return Asked(
+        hands, (lambda _: form) if isinstance(form, Machine) else partial(as_machine, form)
+    )

@@ -119,7 +119,9 @@ class Automaton:
 
         columns = [[move(each.get(state, _NEVER)) for state in states] for each in moves.values()]
         own, rows = _numbered(states, zip(*columns, strict=True))
-        self.layers[face] = Layer(dict(zip(moves, map(list, zip(*rows, strict=True)), strict=True)), scale)
+        self.layers[face] = Layer(
+            dict(zip(moves, map(list, zip(*rows, strict=True)), strict=True)), scale
+        )
         return own
 
 

@@ -11,11 +11,18 @@ from diceexpr_plugins._exact.algebra import prices
 from diceexpr_plugins._exact.algebra.ranks import scored
 from diceexpr_plugins._exact.algebra.ranks_by_face import Score
 from diceexpr_plugins._exact.algebra.table import Deck, Table
-from diceexpr_plugins._rules.cards import not_in_deck, too_few_cards
-from diceexpr_plugins._exact.pools.random_pools import DiceSets, Either, Layout, Layouts, RandomPool, Reading
 from diceexpr_plugins._exact.pools.face_pass import Asked, face_pass
+from diceexpr_plugins._exact.pools.random_pools import (
+    DiceSets,
+    Either,
+    Layout,
+    Layouts,
+    RandomPool,
+    Reading,
+)
 from diceexpr_plugins._exact.pools.readings import as_machine
 from diceexpr_plugins._exact.pools.selected import Known, every_roll, listed_sets
+from diceexpr_plugins._rules.cards import not_in_deck, too_few_cards
 
 
 class Cards(RandomPool):
@@ -52,7 +59,7 @@ class Cards(RandomPool):
 
     def read(self, readings: Sequence[Reading], budget: dx.Budget) -> Table:
         if any(reading.selections for reading in readings):
-            asked = Asked(slice(1), partial(as_machine, readings))
+            asked = Asked([[0]], partial(as_machine, readings))
             rows = face_pass([self.layouts(budget)], [asked], budget)
             return Table.counted({row[0]: ways for row, ways in rows}, 0, budget)  # type: ignore[index]
         return super().read(readings, budget)

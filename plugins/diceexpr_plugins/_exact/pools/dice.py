@@ -7,10 +7,10 @@ import diceexpr as dx
 from diceexpr_plugins._exact.algebra import prices
 from diceexpr_plugins._exact.algebra.explosions import Explosion
 from diceexpr_plugins._exact.algebra.table import Table
-from diceexpr_plugins._rules.chains import Chain, clamped, one_die, selections
-from diceexpr_plugins._rules.faces import Faces, Run, adjusted
 from diceexpr_plugins._exact.pools.random_pools import Chains, Copies, RandomPool
 from diceexpr_plugins._exact.pools.selected import Selected
+from diceexpr_plugins._rules.chains import Chain, clamped, one_die, selections
+from diceexpr_plugins._rules.faces import Faces, Run, adjusted
 
 
 def dice_pool(dice: dx.Dice, count: Table, tolerance: Fraction, budget: dx.Budget) -> RandomPool:

@@ -22,9 +22,13 @@ _Held = dict[int, int]
 
 
 class Asked(NamedTuple):
-    hands: slice
+    hands: Sequence[Sequence[int]]
+    """For each pool that it is of, the hands that make that up."""
     machine: Callable[[Counts], Machine]
-    """Given the sizes of those hands."""
+    """Given the sizes of those pools."""
+
+    def of(self, counts: Counts) -> Counts:
+        return tuple([sum(map(counts.__getitem__, pool)) for pool in self.hands])
 
 
 def face_pass(choices: Sequence[Layouts], questions: Sequence[Asked], budget: dx.Budget) -> Table:
@@ -54,13 +58,15 @@ class _Pass:
         prices.require(10 * len(self._faces) * len(questions), budget)
         sizes = tuple(size for pool in pools for size in pool.hands)
         most = {face: tuple(n for pool in pools for n in pool.most(face)) for face in self._faces}
-        self._hands = [hands for hands, _ in questions]
+        self._questions = questions
         self.automata = [
-            Automaton(make(sizes[h]), {f: n[h] for f, n in most.items()}, sizes[h], budget)
-            for h, make in questions
+            Automaton(q.machine(q.of(sizes)), {f: q.of(n) for f, n in most.items()}, q.of(sizes), budget)
+            for q in questions
         ]
         limits = [automaton.most for automaton in self.automata]
-        self._most = max(sizes, default=0) if None in limits else max(filter(None, limits), default=0)
+        self._most = (
+            max(sizes, default=0) if None in limits else max(filter(None, limits), default=0)
+        )
         self._states: list[tuple[int, ...]] = [(0,) * len(questions)]
 
     def ends(self) -> dict[tuple[Any, ...], int]:
@@ -76,7 +82,7 @@ class _Pass:
         pools, budget, bits = self._pools, self._budget, self._bits
         for pool in pools:
             pool.turn_to(face, self._most)
-        moving = _Moving(self._states, self.automata, self._hands, face, budget)
+        moving = _Moving(self._states, self.automata, self._questions, face, budget)
         following: dict[Any, _Held] = {}
         for left, held in prices.with_forecast(reached.items(), budget):
             each = [pool.options(mine) for pool, mine in zip(pools, left, strict=True)]
@@ -104,12 +110,12 @@ class _Moving:
         self,
         states: Sequence[tuple[int, ...]],
         automata: Sequence[Automaton],
-        hands: Sequence[slice],
+        questions: Sequence[Asked],
         face: Exact,
         budget: dx.Budget,
     ) -> None:
         self._states, self._budget = states, budget
-        self._parts = [(a.layers[face], h, a.most) for a, h in zip(automata, hands, strict=True)]
+        self._parts = [(a.layers[face], q, a.most) for a, q in zip(automata, questions, strict=True)]
         self._is_random = automata[0].layers[face].scale is not None
         self._moves: dict[tuple[Counts, ...], dict[int, Any]] = {}
         self.numbers: dict[tuple[int, ...], int] = {}
@@ -134,8 +140,8 @@ class _Moving:
         self._budget.spend(3 + len(new) * (2 + len(self._parts)) // 3)
         numbers = self.numbers
         columns = [
-            layer.moves[counts[h] if most is None else tuple(min(n, most) for n in counts[h])]
-            for layer, h, most in self._parts
+            layer.moves[q.of(counts) if most is None else tuple(min(n, most) for n in q.of(counts))]
+            for layer, q, most in self._parts
         ]
         for state in new:
             after = tuple(map(list.__getitem__, columns, self._states[state]))

@@ -40,7 +40,9 @@ class Filtered(RandomPool):
                 sizes = range(count + 1) if 0 < share < 1 else [count * int(share)]
                 bits = prices.power_bits(table.total, count)
                 budget.check_table(len(found) + len(cases) * len(sizes), 3000 + bits)
-                budget.spend(len(cases) * len(sizes) * (UNITS_PER_SET + prices.row(bits, whole=False)))
+                budget.spend(
+                    len(cases) * len(sizes) * (UNITS_PER_SET + prices.row(bits, whole=False))
+                )
                 odds = {k: comb(count, k) * share**k * (1 - share) ** (count - k) for k in sizes}
                 cases = [(p * q, s + DiceSet({die: k})) for p, s in cases for k, q in odds.items()]
                 cut += chance * count * table.cut

@@ -12,7 +12,6 @@ from diceexpr_plugins._exact.algebra.dropping import Stretch, dropped_ends, stre
 from diceexpr_plugins._exact.algebra.ranks_by_face import Score
 from diceexpr_plugins._exact.algebra.sums import added
 from diceexpr_plugins._exact.algebra.table import Table
-from diceexpr_plugins._rules.chains import dice_in
 from diceexpr_plugins._exact.pools.random_pools import (
     UNITS_PER_SET,
     Chains,
@@ -24,6 +23,7 @@ from diceexpr_plugins._exact.pools.random_pools import (
     Reading,
 )
 from diceexpr_plugins._exact.pools.selected import faces_of
+from diceexpr_plugins._rules.chains import dice_in
 
 _WIDEST_TO_DROP = 200
 
@@ -108,7 +108,7 @@ class Joined(RandomPool):
     def layouts(self, budget: dx.Budget) -> Layouts:
         each = [member.layouts(budget) for member in self.members]
         every = [layout for layouts, _ in each for _, layout in layouts]
-        if any(dice_in(ranks) < sum(n for _, n in kinds) for kinds, ranks in every):
+        if any(dice_in(ranks) < sum(n for _, n in kinds) for kinds, ranks, _ in every):
             return super().layouts(budget)  # A member has dropped dice of its own.
         choices = prod(len(layouts) for layouts, _ in each)
         budget.check_table(choices, 3000 + 400 * len(each))

@@ -80,14 +80,19 @@ def random_pool(
     if len(counts) == 1:
         return drawn_from(term.at[0], deck, counts[0], as_pool(gone), name, budget)
     budget.spend(len(deck))
-    return Hands([dealt(term.at, deck, [int(n.values[0]) for n in counts], gone, name)], len(counts))
+    return Hands(
+        [dealt(term.at, deck, [int(n.values[0]) for n in counts], gone, name)], len(counts)
+    )
 
 
 def _alike(pools: Sequence[Any]) -> list[tuple[Any, int]]:
     """Return pools, with a count for those of one die that are rolled several times."""
     single = [isinstance(pool, Copies) and pool.count is _ONE for pool in pools]
     alike = Counter(pool for pool, is_single in zip(pools, single, strict=True) if is_single)
-    return [*alike.items(), *((p, 1) for p, is_single in zip(pools, single, strict=True) if not is_single)]
+    return [
+        *alike.items(),
+        *((p, 1) for p, is_single in zip(pools, single, strict=True) if not is_single),
+    ]
 
 
 def _times(pool: Any, count: int) -> RandomPool:

@@ -33,7 +33,9 @@ class Placing:
     def __init__(self, layout: Layout, budget: dx.Budget) -> None:
         self._layout, self._budget = layout, budget
         kinds = layout.kinds
-        budget.spend(20 + sum(prices.sorting(len(t), t.value_bits, whole=t.whole) for t, _ in kinds))
+        budget.spend(
+            20 + sum(prices.sorting(len(t), t.value_bits, whole=t.whole) for t, _ in kinds)
+        )
         self._weights = [dict(table) for table, _ in kinds]
         self.faces = {face for weights in self._weights for face in weights}
         self.sizes = tuple(count for _, count in kinds)
@@ -49,7 +51,9 @@ class Placing:
         return (min(sum(self._most_of_each(face)), *self.hands),)
 
     def _most_of_each(self, face: Exact) -> Iterator[int]:
-        for weights, size, are_cards in zip(self._weights, self.sizes, self._are_cards, strict=True):
+        for weights, size, are_cards in zip(
+            self._weights, self.sizes, self._are_cards, strict=True
+        ):
             yield min(size, weights.get(face, 0)) if are_cards else size * (face in weights)
 
     def turn_to(self, face: Exact, most: int) -> None:
@@ -61,7 +65,10 @@ class Placing:
 
     def options(self, left: Counts) -> Options:
         if left not in self._options:
-            widths = [min(n, most) * bool(low) + 1 for n, most, low in zip(left, self._widest, self._lower, strict=True)]
+            widths = [
+                min(n, most) * bool(low) + 1
+                for n, most, low in zip(left, self._widest, self._lower, strict=True)
+            ]
             self._budget.spend(5 + prod(widths) * (1 + len(left) // 2 + self.bits // 2000))
             self._options[left] = self._found(left)
         return self._options[left]
@@ -75,7 +82,11 @@ class Placing:
         kept = (showing - skipped for showing in map(sum, product(*shown)))
         return Options(
             [(0 if n < 0 else n if n < room else room,) for n in kept],
-            list(product(*(range(n - k.start, n - k.stop, -1) for n, k in zip(left, shown, strict=True)))),
+            list(
+                product(
+                    *(range(n - k.start, n - k.stop, -1) for n, k in zip(left, shown, strict=True))
+                )
+            ),
             list(map(prod, product(*(ways for _, ways in each)))),
         )
 

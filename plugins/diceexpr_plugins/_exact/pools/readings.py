@@ -47,7 +47,11 @@ def reading(total: Total, numbers: Iterator[Exact], fewest: Callable[[], int]) -
                 score = _then(score, view.data, own[0])
             case "size":
                 score = _each_one
-    if passes is None and total.factor == 1 and (score is face or total.views[-1].action != "count"):
+    if (
+        passes is None
+        and total.factor == 1
+        and (score is face or total.views[-1].action != "count")
+    ):
         return Reading(score, chosen)
     factor, test = total.factor, passes
     return Reading(lambda die: factor * score(die) if test is None or test(die) else 0, chosen)
@@ -91,7 +95,11 @@ def read_together(pool: RandomPool, sums: Sequence[Sequence[Reading]], budget: d
     budget.spend(len(table) * len(sums) * (1 + place.bit_length() // 2000) // 2)
     rest, columns = table.values, []
     for scale, least, base in digits:
-        column = [(value - least) % base + least for value in rest] if least else [v % base for v in rest]
+        column = (
+            [(value - least) % base + least for value in rest]
+            if least
+            else [v % base for v in rest]
+        )
         rest = [(value - least) // base for value in rest]
         columns.append(column if scale == 1 else [simplest(Fraction(v, scale)) for v in column])
     return Table(list(zip(*columns, strict=True)), table.counts, table.total, table.cut)  # type: ignore[arg-type]
@@ -111,7 +119,9 @@ def as_machine(readings: Sequence[Reading], sizes: Counts) -> Machine:
         placed, total = state
         total += count * sum(score(shown) for score in plain)
         for score, ranks in windows:
-            total += score(shown) * max(min(placed + count, ranks.stop) - max(ranks.start, placed), 0)
+            total += score(shown) * max(
+                min(placed + count, ranks.stop) - max(ranks.start, placed), 0
+            )
         return min(placed + count, deepest), total
 
     return Machine(

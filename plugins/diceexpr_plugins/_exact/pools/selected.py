@@ -10,8 +10,14 @@ from diceexpr_plugins._exact.algebra import prices
 from diceexpr_plugins._exact.algebra.ranks import face
 from diceexpr_plugins._exact.algebra.ranks_by_face import Score
 from diceexpr_plugins._exact.algebra.table import Table
+from diceexpr_plugins._exact.pools.random_pools import (
+    DiceSet,
+    DiceSets,
+    Layouts,
+    RandomPool,
+    Reading,
+)
 from diceexpr_plugins._rules.chains import dice_in, window
-from diceexpr_plugins._exact.pools.random_pools import DiceSet, DiceSets, Layouts, RandomPool, Reading
 
 
 class Selected(RandomPool):

@@ -1,1 +1,0 @@
-"""Exact tables, which `distribution` returns and `moments` falls back on. Not a plugin."""

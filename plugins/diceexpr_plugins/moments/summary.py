@@ -1,0 +1,64 @@
+"""From a tree to its moments."""
+
+from fractions import Fraction
+from typing import cast
+
+import diceexpr as dx
+from diceexpr.helpers import simplest
+from diceexpr_plugins._exact.evaluator import Evaluator
+from diceexpr_plugins._exact.solver import TOLERANCE
+from diceexpr_plugins._ir.games import Game
+from diceexpr_plugins._ir.program import compiled
+from diceexpr_plugins._ir.terms import Term
+from diceexpr_plugins.moments.counters import chain_figures
+from diceexpr_plugins.moments.figures import Figures
+from diceexpr_plugins.moments.fold import Fold
+from diceexpr_plugins.moments.intervals import Interval
+from diceexpr_plugins.moments.tabled import NotKnownError, counted
+
+_WHY_MISSING = "Its rarest results grow too fast to tell: they may outweigh all the others."
+
+
+def summarise(tree: dx.Expr, engine: dx.Engine) -> dx.Moments | dx.Outcomes:
+    root, shape, codes = compiled(tree, engine.budget)
+    if shape:  # Words have no mean, only a table.
+        return cast(dx.Outcomes, engine.evaluate(tree))
+    if not isinstance(root, Term):
+        return _of_game(root, Evaluator(engine, codes, TOLERANCE))
+    fold = Fold(engine, codes)
+    try:
+        figures = fold.of(root)
+    except NotKnownError as error:
+        return _moments(None, error.reach if error.term is root else fold.outer.of(root))
+    return _moments(figures, figures.range)
+
+
+def _moments(
+    figures: Figures | None, reach: Interval, strategy: dx.Strategy | None = None
+) -> dx.Moments:
+    ends = reach.low, reach.high
+    low, high = (None if isinstance(value, float) else simplest(value) for value, _ in ends)
+    are_true = all(end.true for end in ends)
+    if figures is None:
+        return dx.Moments(
+            None, None, low, high, False, are_true, why_missing=_WHY_MISSING, strategy=strategy
+        )
+    mean, variance = Fraction(figures.mean), Fraction(figures.variance)
+    return dx.Moments(mean, variance, low, high, figures.exact, are_true, strategy=strategy)
+
+
+def _of_game(game: Game, evaluator: Evaluator) -> dx.Moments:
+    from diceexpr_plugins._exact.best_play import BestPlay
+    from diceexpr_plugins.moments.intervals import ANYTHING
+
+    play = BestPlay(game, evaluator)
+    graph, zeros = play.graph, (0,) * len(game.slopes)
+    rows = [
+        row + zeros
+        for row, stage in zip(graph.rows, graph.stages, strict=True)
+        if stage.flow is None
+    ]
+    figures = chain_figures(graph, game.slopes, play.outcomes(rows))
+    if figures is None:  # Some dice explode. The states were all met, so nothing grows faster.
+        figures = counted(play.table(), ANYTHING, evaluator.budget)
+    return _moments(figures, figures.range, play.strategy)
