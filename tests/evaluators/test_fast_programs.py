@@ -15,8 +15,9 @@ from diceexpr_plugins._exact.algebra.largest_set import largest_set_of
 from diceexpr_plugins._exact.algebra.ranks import by_listing
 from diceexpr_plugins._exact.algebra.ranks_by_face import Window
 from diceexpr_plugins._exact.algebra.table import Table
-from diceexpr_plugins._tables.absorbing_chain import components
-from diceexpr_plugins._tables.least_work import least_work
+from diceexpr_plugins._exact.chains.components import components
+from diceexpr_plugins._exact.least_work import least_work
+from diceexpr_plugins._ir.program import compiled
 from diceexpr_plugins.moments.ranked import sums_without_ends
 
 STRICT = dx.Engine(limits=dx.Limits.strict(), installed=False)
@@ -174,7 +175,7 @@ def test_components_are_the_states_that_reach_each_other_in_order(successors):
     place = {state: n for n, members in enumerate(components(successors)) for state in members}
     for a, b in product(range(7), repeat=2):
         assert (place[a] == place[b]) == (a in reach[b] and b in reach[a])
-        assert b not in reach[a] or place[a] <= place[b]
+        assert b not in reach[a] or place[a] >= place[b]
 
 
 @pytest.mark.parametrize(
@@ -232,7 +233,7 @@ def test_a_cost_that_can_be_foreseen_is_refused_before_the_work(text):
 def test_the_floor_under_a_price_is_under_it(text):
     call = dx.Engine()._for_call()
     call.distribution(text)
-    assert 0 < least_work(dx.parse(text)) <= call.limits.work - call.budget.work_left
+    assert 0 < least_work(compiled(dx.parse(text), call.budget).root) <= call.limits.work - call.budget.work_left
 
 
 def test_a_loop_whose_states_stay_within_bounds_is_followed_to_its_end():

@@ -105,7 +105,7 @@ class Cases:
             yield frame, map(mul, repeated(weights[part], map(len, counts)), chain(*counts))
             if not part.start:  # The first cases show the price of the rest.
                 prices.require(
-                    (before - budget.work_left) * (cells // (frame.size or 1) - 1) // 2, budget
+                    (before - budget.work_left) * (cells // (frame.size or 1) - 1) * 3 // 4, budget
                 )
 
     def _add_cuts(self, tables: Sequence[Table]) -> None:

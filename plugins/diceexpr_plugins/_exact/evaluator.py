@@ -26,6 +26,7 @@ from diceexpr_plugins._exact.columns import (
     places_of,
     rows_of,
 )
+from diceexpr_plugins._exact.least_work import least_work
 from diceexpr_plugins._exact.pools.asking import Answering, Hands
 from diceexpr_plugins._exact.pools.making import as_pool, faces, hands, known_pool, random_pool
 from diceexpr_plugins._exact.pools.random_pools import Either, RandomPool
@@ -53,6 +54,7 @@ class Evaluator:
 
     def table(self, term: Term) -> Table:
         """Return the table of a term that reads nothing."""
+        prices.require(least_work(term), self.budget)
         return as_table(self.column(term, _NO_NAMES)[0])
 
     def tables(self, term: Term, frame: Frame) -> Sequence[Table]:
