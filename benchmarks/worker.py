@@ -24,10 +24,10 @@ def diceexpr_work(text, evaluator):
     import flint  # noqa: F401
 
     import diceexpr as dx
-    from diceexpr_plugins import _tables, moments
+    from diceexpr_plugins import _exact, _ir, moments
 
-    for package in (_tables, moments):
-        for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
+    for package in (_exact, _ir, moments):
+        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             importlib.import_module(module.name)
     engine = dx.Engine()
     # lark compiles each part of its lexer on first use. With the space, the tree is not reused.

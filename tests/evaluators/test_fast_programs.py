@@ -131,7 +131,7 @@ def test_cards(pool, rule):
         ("(a+b)*c+(b+a+c)%4", lambda a, b, c: (a + b) * c + (a + b + c) % 4),
         ("a*a > 3 and b*b > c+c", lambda a, b, c: int(a * a > 3 and b * b > 2 * c)),
         ("max(a, b, c)*min(c, a, 3, b)+a+b+c", lambda *r: max(r) * min(*r, 3) + sum(r)),
-        ("count(a+b, 4)+max(a, b)*c+c", lambda a, b, c: (a + b == 4) + max(a, b) * c + c),
+        ("count({a+b}, 4)+max(a, b)*c+c", lambda a, b, c: (a + b == 4) + max(a, b) * c + c),
         ("(a-b+c)*(b-a-c+1)", lambda a, b, c: (a - b + c) * (b - a - c + 1)),
         ("(a-b)*(b+a)+max(c, c)", lambda a, b, c: (a - b) * (a + b) + c),
         ("pool(a, b)*pool(b, c)", lambda a, b, c: (a + b) * (b + c)),
@@ -216,7 +216,7 @@ def test_a_question_of_a_throw_sees_the_state_as_it_is_when_asked():
         "1d1000/1d1000/1d1000",
         "1d1000/1d1000+1d1000",
         "1d999/1d999-(1d999+1)/1d999 > 0",
-        "let a = d100, b = d100, c = d100 in max(a,b,c)*a-min(a,b,c)*b",
+        "let a = d100, b = d100, c = d9999 in max(a,b,c)*a-min(a,b,c)*b",
     ],
 )
 def test_a_cost_that_can_be_foreseen_is_refused_before_the_work(text):

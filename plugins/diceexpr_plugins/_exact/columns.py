@@ -11,6 +11,7 @@ import diceexpr as dx
 from diceexpr.helpers import Exact, bits_in
 from diceexpr_plugins._exact.algebra.table import Table, mix
 from diceexpr_plugins._exact.algebra.tally import Mixture, Tally
+from diceexpr_plugins._ir.questions import raised
 from diceexpr_plugins._ir.terms import Term, Variable
 from diceexpr_plugins._rules.arithmetic import COMPARISONS, OPERATIONS, calculate, zero_divisor
 
@@ -78,6 +79,8 @@ def as_table(value: Any) -> Table:
 def mixed(cases: Sequence[tuple[int, Any]], cut: Exact, budget: dx.Budget) -> Table:
     """Return numbers, or rows, or tables of either, mixed by weight."""
     first = cases[0][1]
+    for _, value in cases:
+        raised(value)
     is_row = isinstance(first.values[0] if isinstance(first, Table) else first, tuple)
     if not any(isinstance(value, Table) for _, value in cases):
         budget.spend(len(cases) // 3)

@@ -30,6 +30,7 @@ from diceexpr_plugins._exact.least_work import least_work
 from diceexpr_plugins._exact.pools.asking import Answering, Hands
 from diceexpr_plugins._exact.pools.making import as_pool, faces, hands, known_pool, random_pool
 from diceexpr_plugins._exact.pools.random_pools import Either, RandomPool
+from diceexpr_plugins._ir.questions import raised
 from diceexpr_plugins._ir.terms import Term
 from diceexpr_plugins._ir.words import Codes
 from diceexpr_plugins._rules.arithmetic import zero_divisor
@@ -198,10 +199,8 @@ class Evaluator:
             case "min":
                 mirrored = {table: table.mirrored() for table in tables}
                 return ops.highest([mirrored[table] for table in tables], budget).mirrored()
-        if isinstance(tables[0].values[0], tuple | dx.DiceError):  # Only a refusal is raised.
-            return mixed(
-                [(n, self._function(term)(v)) for v, n in tables[0]], tables[0].cut, budget
-            )
+        if term.data is raised:  # Whatever was rolled has been checked.
+            return tables[0]
         return ops.applied(self._function(term), tables, budget)
 
     def mixed(self, term: Term, cases: Sequence[tuple[int, Any]], cut: Exact) -> Any:

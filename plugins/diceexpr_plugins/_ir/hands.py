@@ -22,7 +22,9 @@ def gathered(bindings: Bindings, outputs: Sequence[Term]) -> tuple[Bindings, lis
             continue
         hands = {name: item(together, place, is_pool=True) for place, name in enumerate(group)}
         rolls = {
-            together if name is group[0] else name: roll if name is group[0] else t.replaced(hands, hands)
+            together if name is group[0] else name: roll
+            if name is group[0]
+            else t.replaced(hands, hands)
             for name, t in bindings.items()
             if name not in group[1:]
         }
@@ -64,7 +66,9 @@ def _joined(bindings: Bindings, outputs: Sequence[Term]) -> Iterator[tuple[list[
     parts = [part for term in (*bindings.values(), *outputs) for part in term.walk(pools)]
     uses = Counter(part for part in parts if isinstance(part, Variable))
     groups: list[set[Variable]] = []
-    for ask in (part for part in parts if part.op == "ask" and part.args[0].op in ("join", "hands")):
+    for ask in (
+        part for part in parts if part.op == "ask" and part.args[0].op in ("join", "hands")
+    ):
         group = {name for name in ask.args[0].reads if name in pools}
         touched = [each for each in groups if each & group]
         groups = [*(each for each in groups if not each & group), group.union(*touched)]

@@ -103,7 +103,9 @@ def _chained(compiler: Compiler, loop: dx.Loop, outer: Scope) -> Scope:
         each = _private(stepping, gain, [*nexts.values(), *(b for _, b in others)])
         if start is not None and each is not None:
             copy = eliminate(each, gain, budget)
-            if copy.reads.isdisjoint(state.variables.values()) and (copy.random or not nexts):
+            if copy.reads.isdisjoint(state.variables.values()) and (
+                copy.random or not (nexts or loop.until)
+            ):
                 copied[name] = eliminate(start, begun, budget), copy
                 del counted[name]
                 starting, stepping = _without(starting, start), _without(stepping, each)

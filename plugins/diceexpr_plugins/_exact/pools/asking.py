@@ -116,7 +116,7 @@ class Answering:
         rows = face_pass(layouts, list(map(_asked, hands, forms)), budget)
         if asking.gives != "number":
             return rows
-        return mixed([(ways, raised(row[0])) for row, ways in rows], rows.cut, budget)  # type: ignore[index]
+        return mixed([(ways, row[0]) for row, ways in rows], rows.cut, budget)  # type: ignore[index]
 
     def _by_series(self, pool: RandomPool, question: Question) -> Table | None:
         """Return the largest set of many like dice, which has a closed form."""

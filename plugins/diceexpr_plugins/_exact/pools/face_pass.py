@@ -60,7 +60,9 @@ class _Pass:
         most = {face: tuple(n for pool in pools for n in pool.most(face)) for face in self._faces}
         self._questions = questions
         self.automata = [
-            Automaton(q.machine(q.of(sizes)), {f: q.of(n) for f, n in most.items()}, q.of(sizes), budget)
+            Automaton(
+                q.machine(q.of(sizes)), {f: q.of(n) for f, n in most.items()}, q.of(sizes), budget
+            )
             for q in questions
         ]
         limits = [automaton.most for automaton in self.automata]
@@ -115,7 +117,9 @@ class _Moving:
         budget: dx.Budget,
     ) -> None:
         self._states, self._budget = states, budget
-        self._parts = [(a.layers[face], q, a.most) for a, q in zip(automata, questions, strict=True)]
+        self._parts = [
+            (a.layers[face], q, a.most) for a, q in zip(automata, questions, strict=True)
+        ]
         self._is_random = automata[0].layers[face].scale is not None
         self._moves: dict[tuple[Counts, ...], dict[int, Any]] = {}
         self.numbers: dict[tuple[int, ...], int] = {}
