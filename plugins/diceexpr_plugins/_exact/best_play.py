@@ -1,8 +1,9 @@
 """Best play: a game's chain is run backward for the picks, and then forward with those."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from operator import mul
+from typing import Any
 
 import diceexpr as dx
 from diceexpr.helpers import Exact, simplest
@@ -17,11 +18,12 @@ from diceexpr_plugins._exact.chains.backward import (
 )
 from diceexpr_plugins._exact.chains.components import Rational
 from diceexpr_plugins._exact.chains.forward import ending_odds
-from diceexpr_plugins._exact.chains.graph import Graph
+from diceexpr_plugins._exact.chains.graph import Graph, Row
 from diceexpr_plugins._exact.columns import Column, Frame, as_table, mixed
 from diceexpr_plugins._exact.evaluator import Evaluator
 from diceexpr_plugins._ir.flows import Choice
 from diceexpr_plugins._ir.games import Game
+from diceexpr_plugins._ir.words import Shape
 
 
 class BestPlay:
@@ -48,7 +50,7 @@ class BestPlay:
     def _worth(self, worth: Rational) -> Exact:
         return simplest(self.game.sign * fraction(worth))
 
-    def outcomes(self, rows: list[tuple[object, ...]]) -> Column:
+    def outcomes(self, rows: Sequence[Row]) -> Column:
         """Return the outcome of each row of last values and counters."""
         names = [*self.game.chain.end.parameters, *self.game.counters]
         return self._evaluator.column(self.game.outcome, Frame.of(names, rows))
@@ -74,13 +76,13 @@ class BestPlay:
 
     def table(self) -> Table:
         ends = ending_odds(self.graph)
-        outcomes = self.outcomes(list(ends.values))  # type: ignore[arg-type]
+        outcomes = self.outcomes(ends.rows)
         return mixed(list(zip(ends.counts, outcomes, strict=True)), ends.cut, self.graph.budget)
 
     def _decisions(self) -> Iterator[dx.Decision]:
         decoded, shapes = self._evaluator.codes.decoded, self.game.shapes
 
-        def shown(value: object, shape: object) -> object:
+        def shown(value: Any, shape: Shape) -> Any:
             value = decoded(value, shape)
             return value[::-1] if isinstance(value, tuple) else value
 

@@ -36,7 +36,9 @@ class Frame(NamedTuple):
     def part(self, places: Sequence[int], names: Iterable[Any]) -> "Frame":
         if len(places) == self.size:
             return self
-        columns = {name: list(map(self.columns[name].__getitem__, places)) for name in names}
+        columns: dict[Any, Column] = {
+            name: list(map(self.columns[name].__getitem__, places)) for name in names
+        }
         return Frame(columns, len(places))
 
     def spread(
@@ -67,7 +69,7 @@ def places_of(selectors: Column) -> dict[int, list[int]]:
     """Return the cases that can take each branch."""
     places: dict[int, list[int]] = {}
     for place, selector in enumerate(selectors):
-        for branch in selector.values if type(selector) is Table else (selector,):
+        for branch in selector.rows if type(selector) is Table else (selector,):
             places.setdefault(branch, []).append(place)
     return places
 
@@ -103,7 +105,7 @@ def computed(term: Term, operands: Sequence[Column], budget: dx.Budget) -> Colum
     budget.spend(2 + len(operands) * (1 + len(first) // CELLS_PER_UNIT))
     match term.op:
         case "sum":
-            return _sum(operands, *term.data, budget)
+            return _sum(operands, term.data[0], term.data[1], budget)
         case "product":
             for symbol, operand, node in zip(term.data, operands[1:], term.at, strict=True):
                 if symbol != "*" and not all(operand):

@@ -177,7 +177,7 @@ class Evaluator:
             case "sum":
                 return self._sum(term, row)
             case "case":
-                cases = [(ways, row[1 + branch]) for branch, ways in as_table(row[0])]
+                cases = [(ways, row[1 + int(branch)]) for branch, ways in as_table(row[0])]
                 return self.mixed(term, cases, as_table(row[0]).cut)
             case "face":
                 return faces(term, row, self.codes, budget)

@@ -138,9 +138,8 @@ class Plan:
     def _move_inward(self) -> None:
         body = self.outputs[0]
         if self._is_divisible and isinstance(body, Variable) and self._is_movable(body):
-            if not any(body in roll.reads for roll in self.bindings.values()):
-                self.outputs[0] = self.bindings.pop(body)
-                return
+            self.outputs[0] = self.bindings.pop(body)
+            return
         owners = self._owners()
         moved: dict[_Owner, Bindings] = {}
         for name, roll in self.bindings.items():
@@ -152,7 +151,8 @@ class Plan:
             self.outputs[0] = body.with_args(args)
 
     def _is_movable(self, name: Variable) -> bool:
-        return name in self.bindings and name not in self._answered
+        is_read = any(name in roll.reads for roll in self.bindings.values())
+        return name in self.bindings and name not in self._answered and not is_read
 
     def _owners(self) -> dict[Variable, _Owner]:
         """Return where each roll can be made. What a pool is asked with stays beside that pool."""
@@ -230,14 +230,14 @@ class Plan:
             self.bindings = {name: _summed(t, pool) for name, t in self.bindings.items()}
             self.outputs = [_summed(term, pool) for term in self.outputs]
             asks, is_listed = self._asks(pool)
-            if len(asks) == 1 and not is_listed and questions.is_total(asks[0]):
-                if all(self._is_ready(number) for number in asks[0].args[1:]):
-                    roll = questions.asked_together(self.bindings[pool], asks, [], "number")
-                    answer = Variable(width=forms.width(roll))
-                    pairs = self.bindings.items()
-                    self.bindings = dict((answer, roll) if n is pool else (n, t) for n, t in pairs)
-                    self._rewrite({asks[0]: answer}, [pool])
-                    return True
+            if is_listed or len(asks) != 1 or not questions.is_total(asks[0]):
+                continue
+            if all(map(self._is_ready, asks[0].args[1:])):
+                roll = questions.asked_together(self.bindings[pool], asks, [], "number")
+                answer, pairs = Variable(width=forms.width(roll)), self.bindings.items()
+                self.bindings = dict((answer, roll) if n is pool else (n, t) for n, t in pairs)
+                self._rewrite({asks[0]: answer}, [pool])
+                return True
         return False
 
     def _asks(self, pool: Variable) -> tuple[list[Term], bool]:

@@ -50,7 +50,8 @@ def linear(parts: Iterable[Addend], budget: dx.Budget) -> Term:
 
 def product(node: dx.Product, factors: Sequence[Term], budget: dx.Budget) -> Term:
     """Return a product, whose constant factors become those of a sum wherever they can."""
-    args, blamed = [factors[0]], []
+    args = [factors[0]]
+    blamed: list[dx.Expr] = []
     symbols: list[str] = []
 
     def so_far() -> Term:

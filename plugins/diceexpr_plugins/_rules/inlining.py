@@ -1,4 +1,4 @@
-"""A tree as a transformer wants it: with no definitions, and no name for a roll that is used once."""
+"""A tree as a transformer wants it: no definitions, and no name for a roll that is used once."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping

@@ -67,7 +67,7 @@ class Fold:
                 if is_additive and (figures := self._additive(term, asked)):
                     return figures
         dice = as_kept_dice(term, self._tabler.value)
-        return dice and ranked_figures(dice, self._engine)
+        return ranked_figures(dice, self._engine) if dice else None
 
     def _combined(
         self, law: Callable[[Figures, Figures], Figures], a: Figures, b: Figures
@@ -200,7 +200,7 @@ class Fold:
             raise
 
     def _by_cases(self, term: Term) -> Figures | None:
-        """Mix the figures of a block's body over all that can be known by then, unless that is cut."""
+        """Mix the figures of a block's body over its cases, unless those are cut."""
         inputs = tuple(map(self._tabler.value, term.args))
         cases = Cases(term, [inputs], Evaluator(self._engine, self._codes, TOLERANCE))
         if cases.cuts[0]:

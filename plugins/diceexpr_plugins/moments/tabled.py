@@ -77,7 +77,9 @@ class Tabler:
         if span == inf:
             return Fraction()
         reach = Fraction(span)
-        return _CLOSE * min(max(abs(figures.mean), 1) / reach, max(figures.variance, 1) / reach**2)
+        return _CLOSE * min(
+            max(abs(Fraction(figures.mean)), 1) / reach, max(figures.variance, 1) / reach**2
+        )
 
 
 def counted(table: Table, reach: Interval, budget: dx.Budget) -> Figures:

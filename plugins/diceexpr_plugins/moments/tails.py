@@ -132,9 +132,9 @@ class Magnitudes:
 
 def _light_tail(table: Table, place: int) -> float:
     """Return twice the greatest value in a column, if the last values weigh next to nothing."""
-    rows = [
-        (sum(map(abs, v)) if isinstance(v := row[place], tuple) else abs(v), n) for row, n in table
-    ]  # type: ignore[index]
+    values = (row[place] for row in table.rows)
+    sizes = [sum(map(abs, value)) if isinstance(value, tuple) else abs(value) for value in values]
+    rows = list(zip(sizes, table.counts, strict=True))
     top = max(value for value, _ in rows)
     if not top or not table.cut:
         return _size(top)

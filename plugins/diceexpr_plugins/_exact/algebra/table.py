@@ -80,6 +80,14 @@ class Table:
         return zip(self.values, self.counts, strict=True)
 
     @property
+    def rows(self) -> Sequence[Any]:
+        """The values, where they are not numbers, or are places."""
+        return self.values
+
+    def with_rows(self, rows: Sequence[Any]) -> "Table":
+        return Table(rows, self.counts, self.total, self.cut)
+
+    @property
     def bits(self) -> int:
         return self.total.bit_length()
 

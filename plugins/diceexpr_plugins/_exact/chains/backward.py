@@ -47,7 +47,8 @@ class Backward:
         improve: bool = False,
     ) -> dict[int, Rational]:
         """Return the worths under a policy, which with `improve` is first made the best."""
-        graph, worths, picks = self._graph, {}, {} if policy is None else policy
+        graph, picks = self._graph, {} if policy is None else policy
+        worths: dict[int, Rational] = {}
         zero = rational(0)
         for members in prices.with_forecast(self.components, self._budget):
             state = members[0]

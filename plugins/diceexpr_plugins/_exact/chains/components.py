@@ -21,7 +21,8 @@ def components(targets: Sequence[Sequence[int]]) -> list[list[int]]:
     """
     done = len(targets) + 1
     low = [0] * len(targets)  # 0 until a state is met.
-    found, left, met = [], [], 0
+    left: list[int] = []  # Those that have been left, but are in no component yet.
+    found, met = [], 0
     for root in range(len(targets)):
         if low[root]:
             continue

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from heapq import heappop, heappush
 from math import gcd, lcm
 from operator import add
+from typing import Any
 
 from diceexpr.helpers import Exact, bits_in
 from diceexpr_plugins._exact.algebra import prices
@@ -166,7 +167,8 @@ class _Flow:
         )
         self._scale, self._astray = self._scale * growth, self._astray * growth
         self._flow[:] = [ways and ways * growth for ways in self._flow]
-        for held in (self._ends, *self._pending.values()):
+        counts: list[dict[Any, int]] = [self._ends, *self._pending.values()]
+        for held in counts:
             for key in held:
-                held[key] *= growth  # type: ignore[index]
+                held[key] *= growth
         return growth

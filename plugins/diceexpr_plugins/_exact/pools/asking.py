@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
 from functools import partial
 from inspect import unwrap
 from itertools import islice
@@ -50,7 +51,7 @@ class Answering:
         form = self._form(asking.questions[0], iter(numbers), lambda: len(dice))
         if not isinstance(form, Machine):
             return simplest(sum(Known(dice).answer(each, self._budget) for each in form))
-        showing = list(map(Counter, dice if asking.is_of_several else [dice]))
+        showing: list[Counter[Exact]] = list(map(Counter, dice if asking.is_of_several else [dice]))
         state = form.start
         for face in sorted({face for each in showing for face in each}, reverse=True):
             self._budget.spend(2)
@@ -72,31 +73,27 @@ class Answering:
         """Return the table of the later answers, for each row of the known ones."""
         self._budget.spend(2 * len(joint))
         parts: dict[tuple[Any, ...], dict[Any, int]] = {}
-        rows: Sequence[Any] = joint.values
-        for row, ways in zip(rows, joint.counts, strict=True):
+        for row, ways in zip(joint.rows, joint.counts, strict=True):
             later = (
                 row[asking.known] if asking.gives == "dice" and not is_row else row[asking.known :]
             )
             parts.setdefault(row[: asking.known], {})[later] = ways
         # Conditioning magnifies an error by at most one over the chance of the condition.
-        return {
-            known: Table.of_rows(
-                part,
-                joint.cut and min(2 * joint.cut * rounded_up(joint.total, sum(part.values())), 1),
-            )
-            for known, part in parts.items()
-        }
+        tables = {known: Table.of_rows(part, 0) for known, part in parts.items()}
+        for table in tables.values() if joint.cut else ():
+            table.cut = min(Fraction(1), 2 * joint.cut * rounded_up(joint.total, table.total))
+        return tables
 
     def listed(self, pool: RandomPool | Hands) -> Table:
         """Return every roll, order apart: the last resort."""
         if isinstance(pool, Hands):
             return self._joint(pool, Asking((), 0, "dice"), ())
         rolls, ways = every_roll(pool, self._budget)
-        return Table([roll.dice for roll in rolls], ways.counts, ways.total, ways.cut)  # type: ignore[misc]
+        return ways.with_rows([roll.dice for roll in rolls])
 
     def _joint(self, pool: RandomPool | Hands, asking: Asking, numbers: Sequence[Any]) -> Table:
         budget, remaining = self._budget, iter(numbers)
-        fewest = partial(least_size, pool, budget)
+        fewest = int if isinstance(pool, Hands) else partial(least_size, pool, budget)
         forms = [self._form(question, remaining, fewest) for question in asking.questions]
         each = tuple(zip(range(pool.count if isinstance(pool, Hands) else 1)))
         hands = [question.hands or each for question in asking.questions]
@@ -105,10 +102,10 @@ class Answering:
             hands += [(hand,) for hand in each]
         if isinstance(pool, Hands):
             layouts = pool.layouts
-        elif sums := [] if Machine in map(type, forms) else forms:
+        elif len(sums := [form for form in forms if not isinstance(form, Machine)]) == len(forms):
             if asking.gives == "number":
-                return pool.read(sums[0], budget)  # type: ignore[arg-type]
-            return read_together(pool, sums, budget)  # type: ignore[arg-type]
+                return pool.read(sums[0], budget)
+            return read_together(pool, sums, budget)
         elif asking.gives == "number" and (table := self._by_series(pool, asking.questions[0])):
             return table
         else:
@@ -116,7 +113,8 @@ class Answering:
         rows = face_pass(layouts, list(map(_asked, hands, forms)), budget)
         if asking.gives != "number":
             return rows
-        return mixed([(ways, row[0]) for row, ways in rows], rows.cut, budget)  # type: ignore[index]
+        answers = [row[0] for row in rows.rows]
+        return mixed(list(zip(rows.counts, answers, strict=True)), rows.cut, budget)
 
     def _by_series(self, pool: RandomPool, question: Question) -> Table | None:
         """Return the largest set of many like dice, which has a closed form."""

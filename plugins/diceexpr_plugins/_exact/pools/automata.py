@@ -1,4 +1,4 @@
-"""A fold, unfolded over the faces that it will meet, with the fewest states that tell rolls apart."""
+"""A fold, unfolded over the faces that it will meet, with as few states as will do."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from itertools import product

@@ -61,7 +61,8 @@ class Cards(RandomPool):
         if any(reading.selections for reading in readings):
             asked = Asked([[0]], partial(as_machine, readings))
             rows = face_pass([self.layouts(budget)], [asked], budget)
-            return Table.counted({row[0]: ways for row, ways in rows}, 0, budget)  # type: ignore[index]
+            totals = [row[0] for row in rows.rows]
+            return Table.counted(dict(zip(totals, rows.counts, strict=True)), 0, budget)
         return super().read(readings, budget)
 
     def dice_sets(self, reach: int | None, budget: dx.Budget) -> DiceSets:

@@ -110,7 +110,7 @@ def faces(term: Term, numbers: Sequence[Exact], codes: Codes, budget: dx.Budget)
     """Return how many times a die, or a deck, has each face."""
     die = term.data.fixed(numbers) if numbers else term.data
     if not isinstance(die, dx.WordDice):
-        die = deck_of(die)
+        deck_of(die)
         table = Table.of_faces(Faces.of(die.die), budget)
         counts = [ways * die.die.sides // table.total for ways in table.counts]
         return Table(table.values, counts, die.die.sides)

@@ -77,7 +77,7 @@ def read_together(pool: RandomPool, sums: Sequence[Sequence[Reading]], budget: d
     """Return the rows of values that several sums of readings can take in one roll."""
     if len(sums) == 1:
         table = pool.read(sums[0], budget)
-        return Table(list(zip(table.values)), table.counts, table.total, table.cut)  # type: ignore[arg-type]
+        return table.with_rows(list(zip(table.values)))
     faces, most = faces_of(pool, budget), pool.sizes()[1]
     budget.spend(3 * len(faces) * sum(map(len, sums)))
     digits: list[tuple[int, int, int]] = []  # The scale, the least value and the base.
@@ -102,7 +102,7 @@ def read_together(pool: RandomPool, sums: Sequence[Sequence[Reading]], budget: d
         )
         rest = [(value - least) // base for value in rest]
         columns.append(column if scale == 1 else [simplest(Fraction(v, scale)) for v in column])
-    return Table(list(zip(*columns, strict=True)), table.counts, table.total, table.cut)  # type: ignore[arg-type]
+    return table.with_rows(list(zip(*columns, strict=True)))
 
 
 def _times(score: Score, factor: int) -> Score:
