@@ -233,7 +233,8 @@ def test_a_cost_that_can_be_foreseen_is_refused_before_the_work(text):
 def test_the_floor_under_a_price_is_under_it(text):
     call = dx.Engine()._for_call()
     call.distribution(text)
-    assert 0 < least_work(compiled(dx.parse(text), call.budget).root) <= call.limits.work - call.budget.work_left
+    spent = call.limits.work - call.budget.work_left
+    assert 0 < least_work(compiled(dx.parse(text), call.budget).root) <= spent
 
 
 def test_a_loop_whose_states_stay_within_bounds_is_followed_to_its_end():

@@ -78,7 +78,8 @@ class Tabler:
             return Fraction()
         reach = Fraction(span)
         return _CLOSE * min(
-            max(abs(Fraction(figures.mean)), 1) / reach, max(figures.variance, 1) / reach**2
+            max(abs(Fraction(figures.mean)), 1) / reach,
+            max(Fraction(figures.variance), 1) / reach**2,
         )
 
 
