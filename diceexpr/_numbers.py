@@ -68,8 +68,7 @@ def decimal_places(value: Exact) -> int | None:
 
 def decimal_text(value: Exact) -> str:
     """Write a number that is not negative, and whose decimals end, as `12` or `0.29`."""
-    places = decimal_places(value)
-    if not places:
+    if value.denominator == 1 or not (places := decimal_places(value)):
         return exact_text(value)
     digits = integer_text(int(value * 10**places)).zfill(places + 1)
     return f"{digits[:-places]}.{digits[-places:]}"

@@ -38,8 +38,13 @@ class Chance(NamedTuple):
 
     value: float
     text: str
-    exact: Exact | None = None
+    ways: tuple[int, int] | None = None
+    """Its part and its whole, if it is exact. Few displays want them cancelled."""
     is_estimate: bool = False
+
+    @property
+    def exact(self) -> Exact | None:
+        return self.ways and _if_short(Fraction(*self.ways))
 
 
 Cell = str | Number | Chance
@@ -51,12 +56,12 @@ def number(value: Exact, text: str | None = None) -> Number:
 
 def chance(part: Exact, whole: int = 1, slack: float = 0) -> Chance:
     """Return `part / whole`, which can be off by `slack`."""
-    if isinstance(part, Fraction):
+    if not isinstance(part, int):
         part, whole = part.numerator, part.denominator * whole
     is_quick = not slack and whole.bit_length() < _QUICK_BITS
-    exact = _if_short(Fraction(part, whole)) if is_quick else None
+    ways = (part, whole) if is_quick else None
     return Chance(
-        part / whole, percent(part, whole, slack), exact, isinstance(slack, SamplingError)
+        part / whole, percent(part, whole, slack), ways, isinstance(slack, SamplingError)
     )
 
 

@@ -78,6 +78,8 @@ def as_both(value: Exact) -> str:
 
 
 def _short_decimal(value: Exact) -> str | None:
+    if value.denominator == 1:
+        return in_full(value)
     if in_full(value) is None or (places := decimal_places(value)) is None:
         return None
     # Zeros after the point do not make a number long: 0.00015 is as short as 0.15.
