@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
+from math import floor
 from typing import NamedTuple
 
 from diceexpr._numbers import Exact, bits_in, simplest
@@ -111,7 +112,8 @@ def _aligned(low: Exact, steps: int, step: Exact, curve: Curve) -> Exact:
         return low
     # Wide rows start at round numbers. Narrow ones centre on the median, which shows symmetry.
     anchor = 0 if steps % 5 == 0 else curve.median() - Fraction(step * (steps - 1), 2)
-    return simplest(low - (low - anchor) % (steps * step))
+    offset = (low - anchor) % (steps * step)
+    return simplest(low - (floor(offset) if type(step) is int else offset))
 
 
 def _cut(curves: Sequence[Curve], start: Exact, high: Exact, width: Exact, rows: int) -> list[Bin]:

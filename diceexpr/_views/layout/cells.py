@@ -60,9 +60,7 @@ def chance(part: Exact, whole: int = 1, slack: float = 0) -> Chance:
         part, whole = part.numerator, part.denominator * whole
     is_quick = not slack and whole.bit_length() < _QUICK_BITS
     ways = (part, whole) if is_quick else None
-    return Chance(
-        part / whole, percent(part, whole, slack), ways, isinstance(slack, SamplingError)
-    )
+    return Chance(part / whole, percent(part, whole, slack), ways, isinstance(slack, SamplingError))
 
 
 def _if_short(value: Exact) -> Exact | None:

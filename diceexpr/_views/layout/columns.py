@@ -53,7 +53,8 @@ def bar_lines(
     header: Sequence[str], labels: Sequence[str], series: Sequence[Series], screen: Screen
 ) -> Iterator[str]:
     """Yield a row for each label. All bars share one scale, and go first when room is short."""
-    series = [each._replace(percents=list(map(screen.legible, each.percents))) for each in series]
+    if not screen.unicode:  # An estimate has a ±.
+        series = [it._replace(percents=list(map(screen.legible, it.percents))) for it in series]
     header, labels = list(map(screen.legible, header)), list(map(screen.legible, labels))
     side = _Column((), max(map(cells, [header[0], *labels])), are_figures(labels))
     widths = [
