@@ -29,13 +29,20 @@ class Expressions:
         self.machine = machine
         self.functions = Functions(machine)
         self.names = Names()
+        self._varying = 0
         self.price = 0
         """Of all that was compiled since this was last reset, in tenths of a unit."""
 
     def compile(self, node: Node) -> Expression:
+        price, varying = self.price, self._varying
         self.price += _PRICES.get(node.data, 1)
+        # What `@` picks depends on a setting.
+        self._varying += node.data in ("variable", "call") or "@" in node.children[1:2]
         compiled: Expression = getattr(self, f"_{node.data}")(node, *node.children)
-        return compiled
+        if self._varying > varying or node.data == "number":
+            return compiled
+        self.price = price + 1
+        return _once(compiled)
 
     def located(self, error: dx.DiceError, offset: int | None) -> dx.DiceError:
         """Return the error with a place in the program, unless it has a closer one."""
@@ -56,7 +63,7 @@ class Expressions:
         return lambda scope: number
 
     def _variable(self, node: Node, token: lark.Token) -> Expression:
-        name = intern(str(token))
+        name = _name_of(node)
         self.names.read(name)
 
         def variable(scope: Scope) -> Value:
@@ -84,9 +91,12 @@ class Expressions:
         symbol, machine = token.translate(_MINUS_SIGNS), self.machine
         operation, on_numbers = INFIX[symbol], ON_NUMBERS.get(symbol)
         left, right = self.compile(first), self.compile(second)
+        # Most operands are variables, and reading one here saves a call.
+        x, y = [_name_of(each) if each.data == "variable" else "" for each in (first, second)]
 
         def infix(scope: Scope) -> Value:
-            a, b = left(scope), right(scope)
+            a = scope[x] if x in scope else left(scope)
+            b = scope[y] if y in scope else right(scope)
             if on_numbers and type(a) is int and type(b) is int:
                 number = +on_numbers(a, b)  # The sign makes an int of a bool.
                 if abs(number) < SMALL:
@@ -175,3 +185,20 @@ class Expressions:
             self.machine.cuts |= value.cuts
             return tuple(map(int, dice.total(self.machine, value).values))
         return (value,) if isinstance(value, int) else items_of(value)
+
+
+def _once(expression: Expression) -> Expression:
+    """Work out a constant when it is first reached, and never again."""
+    value: Value | None = None
+
+    def constant(scope: Scope) -> Value:
+        nonlocal value
+        if value is None:
+            value = expression(scope)
+        return value
+
+    return constant
+
+
+def _name_of(variable: Node) -> str:
+    return intern(str(variable.children[0]))

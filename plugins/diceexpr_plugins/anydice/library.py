@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from diceexpr_plugins.anydice import dice
-from diceexpr_plugins.anydice.machine import Machine
+from diceexpr_plugins.anydice.machine import ITEMS_PER_UNIT, Machine
 from diceexpr_plugins.anydice.operators import INFIX, as_pool
 from diceexpr_plugins.anydice.values import EMPTY, Items, Pool, Sequence, Value, items_of
 
@@ -33,7 +33,8 @@ def _count(machine: Machine, wanted: Sequence, source: Value) -> Value:
         return machine.dice(dice.counted, wanted, source)
     source = (source,) if isinstance(source, int) else source
     length = len(source if isinstance(source, tuple) else source.items)
-    machine.budget.spend(len(wanted) * (4 + length) // 50)
+    if units := len(wanted) * (4 + length) // 50:
+        machine.budget.spend(units)
     return machine.score(_pairs, source, wanted)
 
 
@@ -51,7 +52,8 @@ def _rearranged(
     if isinstance(value, Pool):  # Each roll would be rearranged, and then summed.
         return machine.dice(dice.added, value, EMPTY)
     items = (value,) if isinstance(value, int) else items_of(value)
-    machine.pay_items(len(items), per_unit=3)
+    if len(items) > ITEMS_PER_UNIT:
+        machine.pay_items(len(items), per_unit=3)
     return arrange(machine, items)
 
 

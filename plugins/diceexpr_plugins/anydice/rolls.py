@@ -60,6 +60,8 @@ def distinct_rolls(
     """
     if asked.everything or len(asked) > _MOST_QUESTIONS:
         return None
+    if len(asked.scores) >= len(pool.die) or len(asked.picks) >= pool.size:
+        return None  # So many questions nearly always tell every roll from every other.
     budget, size = machine.budget, pool.size
     bits = prices.power_bits(pool.die.total, size)
     budget.check_table(size, bits)

@@ -55,6 +55,7 @@ class Statements:
         self._machine = machine
         self._expressions = Expressions(text, machine)
         self._in_function = False
+        self._result_count = 0
         self._outputs: list[dx.Output] = []
         self.output_count = 0
 
@@ -120,6 +121,7 @@ class Statements:
         if not self._in_function:
             message = "'result' belongs in a function. To show a value, use 'output'."
             raise dx.DiceSyntaxError(message, at=self._at(node))
+        self._result_count += 1
         return self._expressions.compile(value)
 
     def _assignment(self, node: Node, variable: lark.Token, value: Node) -> Statement:
@@ -155,16 +157,21 @@ class Statements:
         name, sequence = sys.intern(str(variable)), self._expressions.compile(over)
         names, before = self._expressions.names, self._perhaps()
         names.write(name)
+        results_before = self._result_count
         body, units = self._priced(block)
         names.certain = before
-        budget = self._machine.budget
+        budget, may_stop = self._machine.budget, self._result_count > results_before
 
         def loop(scope: Scope) -> Value | None:
             if isinstance(value := sequence(scope), int | Pool):
                 message = f"'loop' needs a sequence, like {{1..6}}, and this is {kind_of(value)}."
                 raise dx.DiceValueError(message, at=self._at(over))
-            for scope[name] in items_of(value):
-                budget.spend(units)
+            items = items_of(value)
+            if not may_stop:
+                budget.spend(units * len(items))
+            for scope[name] in items:
+                if may_stop:
+                    budget.spend(units)
                 if (result := body(scope)) is not None:
                     return result
             return None
