@@ -48,7 +48,7 @@ def with_definitions(tree, random):
 def shuffled_names(text, random):
     """Swap names about, so that a definition binds the very ones that its arguments use."""
     swaps = dict(zip("apqsx", random.sample("apqsx", 5), strict=True))
-    return re.sub(r"\b[apqsx]\b", lambda found: swaps[found[0]], text)
+    return re.sub(r"(?<!!)\b[apqsx]\b", lambda found: swaps[found[0]], text)
 
 
 def unrolled(tree):

@@ -20,7 +20,7 @@ class Flow:
             values = self._values.setdefault(id(use), [])  # A macro may put a node in two places.
             if isinstance(binder, Loop) and any(value is start for _, start in binder.state):
                 self._state.add(id(use))
-                values += [each for name, each in binder.step if name == name][-1:]
+                values += [each for bound, each in binder.step if bound == name][-1:]
             values += [value] if value else []
 
     def is_state(self, node: Expr) -> bool:

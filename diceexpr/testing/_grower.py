@@ -59,7 +59,7 @@ class Grower(RandomDice):
 
     def _game(self, depth: int) -> n.Expr:
         makers = (self._lookup, self._of_sets, self._of_words, self._hands, self._of_pool)
-        return self._pick(*makers, self._loop, self._loop, *[self._rerolls] * self.new_forms)(depth)
+        return self._pick(*makers, self._loop, self._loop, self._rerolls)(depth)
 
     # Numbers and tests
 
@@ -142,7 +142,7 @@ class Grower(RandomDice):
             lambda: n.Count(pool, self._comparator(), self.tree(0)),
             lambda: n.Nth(pool, self._pick(n.Number(1), n.Number(2), self._count(1, 2))),
             lambda: n.Extreme(self._pick("max", "min"), pool),
-            *[lambda: n.Call("size", (pool,))] * self.new_forms,
+            lambda: n.Call("size", (pool,)),
         )
 
     def _pool_name(self) -> n.Expr:
@@ -177,7 +177,9 @@ class Grower(RandomDice):
             lambda: n.Label(pool(), "fire"),
             lambda: n.If(self._comparison(0), pool(), pool()),
             lambda: self._let(below, self._pool),
-            *[only, only, lambda: self._rerolls(below, self._pool)] * self.new_forms,
+            only,
+            only,
+            lambda: self._rerolls(below, self._pool),
         )
 
     def _repeat(self, body: Callable[[], n.Expr], modifiers: tuple[Clamp | Select, ...]) -> n.Expr:
@@ -236,11 +238,8 @@ class Grower(RandomDice):
             lambda: n.Pool((self._word_dice(n.Number(2)), self._word(0))),
             lambda: self._cards(self._word_dice(n.Number(1))),
             lambda: n.Repeat(n.Number(2), self._word_dice(n.Number(1))),
-            *[
-                lambda: n.Only(self._word_dice(n.Number(3)), self._pick("==", "!="), self._word(0)),
-                self._weighted_words,
-            ]
-            * self.new_forms,
+            lambda: n.Only(self._word_dice(n.Number(3)), self._pick("==", "!="), self._word(0)),
+            self._weighted_words,
         )
 
     def _of_words(self, depth: int) -> n.Expr:
@@ -250,8 +249,7 @@ class Grower(RandomDice):
         symbols = n.Name("symbols")
         return self._any(
             lambda: count(self._word_pool()),
-            *[lambda: n.Call(self._pick("largest_set", "size"), (self._word_pool(),))]
-            * self.new_forms,
+            lambda: n.Call(self._pick("largest_set", "size"), (self._word_pool(),)),
             lambda: n.Compare(self._word(depth), self._pick("==", "!="), self._word(0)),
             lambda: n.Let((("symbols", self._word_pool()),), count(symbols) * 4 - count(symbols)),
             lambda: self._named_word(depth, self._of_words) if depth else count(self._literal()),

@@ -47,8 +47,6 @@ def parsed(text: str, **values: n.Expr) -> n.Expr:
 class RandomDice:
     """Draws leaves. The simplest choice always comes first, as that is where failures shrink."""
 
-    new_forms = False  # Until the solver knows them.
-
     def __init__(self, between: Callable[[int, int], int], endless: bool) -> None:
         self._between = between  # Picks a whole number, with both ends allowed.
         self._endless = endless

@@ -37,7 +37,6 @@ PROGRAMS = [
 ]
 
 
-@pytest.mark.xfail(raises=dx.PluginError, reason="The solver does not know these forms yet.")
 @pytest.mark.parametrize("text", PROGRAMS)
 def test_rolls_agree_with_the_oracle(text):
     chances = oracle.odds(text)
@@ -45,7 +44,6 @@ def test_rolls_agree_with_the_oracle(text):
     assert_fits([outcome_of(dx.roll(text, seed=seed)) for seed in range(200)], chances)
 
 
-@pytest.mark.xfail(reason="The solver does not know these forms yet.")
 @pytest.mark.parametrize("text", PROGRAMS)
 def test_tables_agree_with_the_oracle(text):
     assert agrees_with_oracle(text)

@@ -45,11 +45,10 @@ def test_expressions_cover_the_language_and_most_have_a_value():
     nodes = [node for tree in trees for node in tree.walk()]
     assert set(map(type, nodes)) == set(dx.Expr.__subclasses__()) - {
         dx.Record,
-        dx.Only,
         dx.Size,
         *LOWERED,
     }
-    assert {"draw", "sets"} <= {node.name for node in nodes if isinstance(node, dx.Call)}
+    assert {"draw", "sets", "size"} <= {node.name for node in nodes if isinstance(node, dx.Call)}
     assert set(map(type, modifiers(trees))) == {dx.Reroll, dx.Explode, dx.Clamp, dx.Select}
     assert any(isinstance(node, dx.Let) and node.given for node in nodes)
     assert any(isinstance(node, dx.Dice) and isinstance(node.count, dx.Dice) for node in nodes)
