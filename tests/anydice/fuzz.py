@@ -70,16 +70,16 @@ def kinds_of_answer(text):
 
 def main(part, seconds):
     end, slowest = time.process_time() + float(seconds), 0
-    for seed in count(int(time.time()) * 1000):
+    for done, seed in enumerate(count(int(time.time()) * 1000)):
         random = Random(seed)
         if part == "interpreter":
             agrees_with_brute_force(random)
         text = garbled(random) if part == "parser" else inflated(random)
         began = time.process_time()
         kinds_of_answer(text)
-        if (taken := time.process_time() - began) > slowest:
-            slowest = taken
-            print(f"seed {seed} took {taken:.2f} s", flush=True)
+        if (taken := time.process_time() - began) > slowest or done % 500 == 0:
+            slowest = max(slowest, taken)
+            print(f"{done} done in {began:.0f} s; seed {seed} took {taken:.2f} s", flush=True)
         assert taken < 5, text
         if began > end:
             return

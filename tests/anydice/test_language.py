@@ -1,6 +1,8 @@
 """AnyDice's rules, with answers worked out by hand or in our own language."""
 
+import re
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
@@ -195,3 +197,16 @@ def test_a_runaway_is_stopped_and_earlier_outputs_stay(text):
 def test_auto_knows_a_program_by_its_outputs(text, dialect):
     answer = run(text, "auto")[0]
     assert (answer.dialect, answer.error) == (dialect, None)
+
+
+IDIOMS = re.findall(
+    r"^\| [^|]+ \| `([^`]*output [^`]+)` \| `([^`]+)`",
+    (Path(__file__).parents[2] / "docs" / "anydice.md").read_text("utf-8"),
+    re.MULTILINE,
+)
+
+
+def test_the_manual_s_ten_idioms_have_the_same_odds_both_ways():
+    assert len(IDIOMS) == 10
+    for program, ours in IDIOMS:
+        assert odds(run(program)[0].result) == odds(dx.distribution(ours)), ours
