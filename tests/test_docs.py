@@ -50,8 +50,8 @@ def environment(page, folder):
 
 
 def run(command, page, folder, stdin=None):
-    for program in (*blocks(page, "dice"), *blocks(page, "markdown")):
-        if named := re.match(r"(?:#|<!--) ([\w-]+\.(?:dice|md))\s", program):
+    for program in blocks(page, "(?:dice|markdown|anydice)"):
+        if named := re.match(r"(?:#|<!--|\\) ([\w-]+\.(?:dice|md|anydice))\s", program):
             (folder / named[1]).write_text(program, "utf-8")
     return subprocess.run(
         command,
