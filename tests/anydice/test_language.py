@@ -157,6 +157,11 @@ def test_a_fault_has_its_place_and_its_cause(line, column, words):
     assert words in error.message
 
 
+def test_a_very_deep_expression_is_refused():
+    [answer] = run(f"output {'-' * 1100}1")
+    assert (answer.error.limit, answer.error.line) == ("nesting", 1)
+
+
 def test_a_program_needs_an_output():
     assert "no 'output'" in run("X: d6")[0].error.message
 

@@ -14,12 +14,12 @@ from diceexpr_plugins.anydice.library import BUILT_IN
 from diceexpr_plugins.anydice.machine import Machine
 from diceexpr_plugins.anydice.names import Names
 from diceexpr_plugins.anydice.operators import as_pool
+from diceexpr_plugins.anydice.syntax import LEVELS_PER_NESTING, too_deep
 from diceexpr_plugins.anydice.values import EMPTY, NO_FACES, Pool, Questions, Scope, Value
 
 SLOT = "_"
 """A parameter, in the pattern that names a function."""
 
-_CALLS_PER_NESTING = 10
 _FEW_RUNS = 200  # Listing so many is quicker than finding out which of them differ.
 
 _Cases = Sequence[tuple[Value, int]]
@@ -67,15 +67,15 @@ class Functions:
         if not (function := self._defined.get(pattern)):
             raise self._unknown(pattern)
         if machine.depth >= machine.maximum_depth:
-            return machine.dice(_too_deep)
+            return machine.dice(_cut_off)
         rolled, sums_result = _convert(machine, arguments, function.types)
         if function.built_in and not rolled:
             return function.built_in(machine, *arguments)
         outer = self._outer_names(function)
         key = (function, machine.depth, *arguments, *map(scope.get, outer))
         if (result := machine.recall(key)) is None:
-            if machine.depth > _CALLS_PER_NESTING * machine.budget.limits.nesting:
-                raise RecursionError
+            if machine.depth >= LEVELS_PER_NESTING * machine.budget.limits.nesting:
+                raise too_deep()
             machine.budget.spend(3 + function.units)
             inner = {name: scope[name] for name in outer if name in scope}
             inner.update(zip(function.parameters, arguments, strict=True))
@@ -117,7 +117,7 @@ class Functions:
         return dx.DiceValueError(message)
 
 
-def _too_deep(machine: Machine) -> Pool:
+def _cut_off(machine: Machine) -> Pool:
     depth = machine.maximum_depth
     cut = (
         f"As in AnyDice, calls go at most {depth:,} deep, and a deeper one has no result. "

@@ -16,13 +16,13 @@ from diceexpr_plugins.anydice.expressions import Expressions
 from diceexpr_plugins.anydice.functions import SLOT, Function
 from diceexpr_plugins.anydice.machine import Machine
 from diceexpr_plugins.anydice.names import Names
-from diceexpr_plugins.anydice.syntax import Node, parse, place
+from diceexpr_plugins.anydice.syntax import Node, parse, place, too_deep
 from diceexpr_plugins.anydice.values import Pool, Scope, Value, items_of, kind_of
 
 Statement = Callable[[Scope], Value | None]
 """It returns the result of its function, if it reaches one."""
 
-_FRAMES_PER_NESTING = 200
+_FRAMES_PER_NESTING, _MOST_FRAMES = 200, 1_000_000
 _MOST_REFUSALS = 50
 _DEPTHS = {"maximum function depth": "maximum_depth", "explode depth": "explode_depth"}
 _ORDERS = ("highest first", "lowest first")
@@ -66,22 +66,20 @@ class Statements:
     @contextmanager
     def running(self, node: Node) -> Iterator[None]:
         """Make room on Python's stack for deep calls, and give any error a place."""
-        frames = _FRAMES_PER_NESTING * self._machine.budget.limits.nesting
+        frames = min(_FRAMES_PER_NESTING * self._machine.budget.limits.nesting, _MOST_FRAMES)
         _grow_stack(frames)
         try:
             yield
         except dx.DiceError as error:
             raise self._expressions.located(error, node.meta.start_pos) from None
         except RecursionError:
-            message = "Calls or brackets are nested too deeply for the 'nesting' limit."
-            raise dx.LimitError(message, at=self._at(node), limit="nesting") from None
+            raise too_deep(self._at(node)) from None
         finally:
             _grow_stack(-frames)
 
     def compile(self, node: Node) -> Statement:
         if self._in_function and node.data in ("output", "setting", "function"):
-            word = self._text[node.meta.start_pos : node.meta.start_pos + 3]
-            word = word if node.data == "setting" else node.data
+            word = "set" if node.data == "setting" else node.data
             raise dx.DiceSyntaxError(f"'{word}' cannot be inside a function.", at=self._at(node))
         self._expressions.price += 2
         compiled: Statement = getattr(self, f"_{node.data}")(node, *node.children)

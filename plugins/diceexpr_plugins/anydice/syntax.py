@@ -11,6 +11,8 @@ import diceexpr as dx
 from diceexpr.helpers import abridged, printable
 
 Node = lark.Tree[Any]
+LEVELS_PER_NESTING = 10
+"""Calls, and the syntax tree, go so many times as deep as the limit on our own brackets."""
 
 _UNITS_PER_CHARACTER = 15
 # What people bring from other languages, as it starts at the fault.
@@ -35,8 +37,22 @@ def place(text: str, offset: int | None) -> dx.Expr:
     return dx.Number(0).at(text, offset or 0)
 
 
+def too_deep(at: dx.Expr | None = None) -> dx.LimitError:
+    message = "Calls or expressions are nested too deeply for the 'nesting' limit."
+    return dx.LimitError(message, at=at, limit="nesting")
+
+
 def parse(text: str, budget: dx.Budget) -> Node:
     budget.spend(len(text) * _UNITS_PER_CHARACTER)
+    level = [tree := _tree(text)]
+    for _ in range(LEVELS_PER_NESTING * budget.limits.nesting):
+        level = [child for node in level for child in node.children if not isinstance(child, str)]
+        if not level:
+            return tree
+    raise too_deep(place(text, level[0].meta.start_pos))
+
+
+def _tree(text: str) -> Node:
     try:
         return _parser().parse(text)
     except lark.UnexpectedCharacters as error:
