@@ -67,6 +67,7 @@ _WORDS = r"(?:[^\W\d]|[\s,.'])"
 _END = r"[\s.]*+$"
 _TERM = rf"(?:{DICE}(?:[kd][hl][0-9]*+|!)?|[0-9]++|\([0-9]++\.\.[0-9]++\))"
 _SUM = rf"{_TERM}(?: ?[-−–+*×] ?{_TERM})*+"
+_RANGE = "[0-9]++[-–][0-9]++"
 _BONUS = rf"(?P<bonus>{_SIGN} ?[0-9]++)"
 _OPERAND = rf"(?:(?=[0-9]|{DICE})[\w!%{HELD}]++|\({_SUM}\){HELD}*+)"
 _ROLL = rf"{_OPERAND}(?: ?(?:[-−–+*×]|//?) ?{_OPERAND})*+"
@@ -128,12 +129,12 @@ def _attack_and_damage(_: Pasted, found: Found) -> Iterator[Sense]:
 
 @_fork(
     rf"^\s*+(?P<words>{_WORDS}{{0,80}}attack roll:?\s*+|){_BONUS}"
-    rf"(?=(?: ?{_SIGN} ?[0-9]++)*+(?:{_END}|,? ?{REACH}| ?{ADVANTAGE}))"
+    rf"(?P<passive> \([0-9]++\)|)(?=(?: ?{_SIGN} ?[0-9]++)*+(?:{_END}|,? ?{REACH}| ?{ADVANTAGE}))"
 )
 def _bonus(pasted: Pasted, found: Found) -> Iterator[Sense]:
-    """`Attack Roll: +9`, `Stealth: +4`"""
+    """`Attack Roll: +9`, `Stealth: +4`, `Initiative: +2 (12)`"""
     start, end = found.span("bonus")
-    rolled = [(found.start("words"), start, "1d20")]
+    rolled = [(found.start("words"), start, "1d20"), (*found.span("passive"), "")]
     if found["words"] or _is_titled(pasted, "attack roll|to hit"):
         yield Sense("a bonus to a d20", BOOKS, rolled)
     elif pasted.engine.title:
@@ -143,8 +144,9 @@ def _bonus(pasted: Pasted, found: Found) -> Iterator[Sense]:
 
 
 @_fork(rf"^{_WORDS}*?(?P<first>(?={DICE}){_SUM}) \((?P<second>(?={DICE}){_SUM})\){_END}")
+@_fork(rf"^{_WORDS}*?(?P<first>{_RANGE}) \((?P<second>{_RANGE})\){_END}")
 def _second_roll(_: Pasted, found: Found) -> Iterator[Sense]:
-    """`1d8 (1d10)`"""
+    """`1d8 (1d10)`, `1-6 (2-12)`"""
     for part in ("first", "second"):
         yield Sense(f"the {part} roll", GUESS, _only(found, found.span(part)))
 
@@ -278,11 +280,17 @@ def _repeats(pasted: Pasted, found: Found) -> Iterator[Sense]:
     is_times = found["mark"].strip().lower() in ("x", "×")
     if not found["mark"].strip() and not (found["command"] or pasted.text[: pasted.start].strip()):
         return
+    named = re.compile(rf"([a-z]++) (?=\({DICE})", re.I).match(found.string, start)
+    if named and named[1].lower() not in {
+        *pasted.engine.provided("function"),
+        *pasted.engine.names,
+    }:
+        start = named.end()  # The name of an attack, as in 2 × claw (1d4).
     if _has_dice(found.string) or re.match(r"\w++\(", found.string[start:]):
         head = (found.start("command"), start, f"repeat({found['times']}, ")
         yield Sense("so many rolls added", GUESS, [head, (end, end, ")")])
         if is_times:
-            yield Sense("a product", OURS, [(*found.span("mark"), "*")])
+            yield Sense("a product", OURS, [(found.start("mark"), start, "*")])
         else:
             yield Sense("one of them", GUESS, [(found.start("command"), start, "")])
 
