@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from diceexpr._answers.answer import Answer
+from diceexpr._answers.plain import custom
 from diceexpr._answers.request import Solver
 from diceexpr._engine.engine import Engine
 from diceexpr._errors import LimitError
@@ -24,8 +25,6 @@ def evaluating(engine: Engine, evaluator: str, options: Mapping[str, object]) ->
             answer._note(["There is no choice to make here, so these are the roll's own odds."])
         if isinstance(result, CoreResult):
             return result
-        from diceexpr._answers.plain import custom
-
         with engine._guarding("evaluator", evaluator):  # `as_dict` and `__str__` are its code too.
             return custom(result)
 

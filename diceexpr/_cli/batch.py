@@ -21,6 +21,7 @@ from diceexpr._errors import DiceValueError
 from diceexpr._numbers import Exact
 from diceexpr._syntax.sweeps import read_sweep
 from diceexpr._text import abridged, printable
+from diceexpr._views.layout.screen import Screen
 from diceexpr._views.results import view_of
 from diceexpr._views.view import Style, View
 
@@ -177,7 +178,6 @@ class Batch:
             write_utf8()
             return (f"{line}\n" for line in markdown_lines(shown))
         from diceexpr._views.formats.text import text_lines
-        from diceexpr._views.layout.screen import Screen
 
         return (f"{line}\n" for line in text_lines(shown, Screen.of(sys.stdout)))
 

@@ -82,7 +82,6 @@ class _Runner(_Extension):
         return any(option.required for option in self._options.values())
 
 
-@dataclass(frozen=True)
 class Evaluator(_Runner):
     """`function(expr, engine, *, options...)` returns a mapping, or an object of its own."""
 

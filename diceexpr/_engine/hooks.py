@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 import pluggy
 
+from diceexpr._engine.extensions import AnyFunction, Dialect, Evaluator, Pack, Transformer
+
 if TYPE_CHECKING:
     import click
-
-    from diceexpr._engine.extensions import AnyFunction, Dialect, Evaluator, Pack, Transformer
 
 PROJECT = "diceexpr"
 

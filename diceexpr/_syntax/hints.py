@@ -33,6 +33,7 @@ _NAMED = "A name in dice needs brackets, as in 2d(s) or 4d6kh(k)."
 
 # The first that fits is given.
 _HINTS = (
+    _Hint("", r"\x00", "If this is from a file in UTF-16, save it again as UTF-8."),
     _Hint(r"\blet +", "", "A name cannot be a keyword, or look like dice."),
     _Hint(r"\blet +\w+ *=", "=", "Write one =, as in let x = 1d6 in x+x."),
     _Hint("", r"while\b", "A loop has 'until', which is the opposite test.", wanted="_UNTIL"),

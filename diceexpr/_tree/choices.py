@@ -10,7 +10,7 @@ from diceexpr._tree.printer import Pieces, listed
 from diceexpr._tree.roles import BRANCH, NUMBER, POOL, RESULT
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Aim(Expr):
     """`maximize(E)`: E, with each choice made so that its mean is highest, or lowest.
 
@@ -44,7 +44,7 @@ class Wording(NamedTuple):
     """The name or the operand that each name of the lowered tree stands for."""
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Choice(Expr):
     """What the three choices share. The player knows all that was rolled or chosen before."""
 
@@ -54,7 +54,7 @@ class Choice(Expr):
     wording: Wording = field(default=Wording(), compare=False)
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Choose(Choice):
     """`choose(r, 1d6)`: one of the options, picked before it is rolled."""
 
@@ -73,7 +73,7 @@ class Choose(Choice):
         return ["choose(", *listed(self.options, ", "), ")"]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class ChooseNumber(Choice):
     """`choose_number(1, cash)`: a whole number from `low` to `high`."""
 
@@ -85,7 +85,7 @@ class ChooseNumber(Choice):
         return ["choose_number(", *listed(self.children, ", "), ")"]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class ChooseDice(Choice):
     """`choose_dice(p, 1, 3)`: some dice of a pool, picked after seeing them.
 

@@ -45,7 +45,7 @@ class Form(NamedTuple):
     """In place of the die, if some of them are computed. Their numbers come first."""
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Computed(Expr):
     """A node that `makes` a pool, and waits for its `numbers`, which roll no dice.
 

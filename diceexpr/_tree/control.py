@@ -17,7 +17,7 @@ Takes = Literal["numbers", "dice", "dice or words"]
 _CORE_CALLS = ("count", "nth", "pool", "repeat")
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Compare(Expr):
     """A test of two totals: 1 or 0."""
 
@@ -31,7 +31,7 @@ class Compare(Expr):
         return listed((self.left, self.right), f" {self.operator} ", Precedence.SUM)
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Logic(Expr):
     """`and`, `or`: 1 or 0. Operands after the one that decides it are not evaluated."""
 
@@ -52,7 +52,7 @@ class Logic(Expr):
         return listed(self.operands, f" {self.operator} ", Precedence(self._precedence + 1))
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Not(Expr):
     """`not a`: 1 if the operand is 0, else 0."""
 
@@ -64,7 +64,7 @@ class Not(Expr):
         return ["not ", *operand(self.operand, Precedence.NOT)]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class If(Expr):
     """`then` if the condition is not 0, else `otherwise`. Only that branch is evaluated."""
 
@@ -78,7 +78,7 @@ class If(Expr):
         return ["if ", self.condition, " then ", self.then, " else ", *closed(self.otherwise)]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Let(Expr):
     """Roll each binding once, in order, and all of them again until `given` holds."""
 
@@ -126,7 +126,7 @@ def renamed(bindings: Bindings, names: Mapping[str, str]) -> Bindings:
     return tuple((names.get(name, name), value) for name, value in bindings)
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Call(Expr):
     """`floor(x)`, `max(a, b)`: a plugin's function; until it is lowered, also a macro or `def`."""
 
@@ -155,7 +155,7 @@ class Call(Expr):
         return [f"{self.name}(", *listed(self.arguments, ", "), ")"]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Expansion(Expr):
     """What a call of a definition stands for. It prints as its `body`; `call` is as written."""
 
@@ -170,7 +170,7 @@ class Expansion(Expr):
         return [self.body]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Label(Expr):
     """`2d6[fire]`. Control characters in the text are spelled out, so it is safe to show."""
 

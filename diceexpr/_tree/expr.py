@@ -27,7 +27,7 @@ KEYWORDS = ("and", "else", "given", "if", "in", "let", "minus", "not", "or", "pl
 _NAME = re.compile(rf"(?![dw][0-9]|df|(?:d|{'|'.join(KEYWORDS)})$)[a-z_][a-z0-9_]*")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Expr(Node["Expr"]):
     """A dice expression. `str()` is its canonical form; `+ - * / // %` build larger ones."""
 
@@ -194,7 +194,7 @@ class Definition:
         return replace(self, values=tuple(new.items()))
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Number(Expr):
     """A literal: `3`, `0.25`. For negative numbers and other fractions, use `constant`."""
 
@@ -214,7 +214,7 @@ class Number(Expr):
         return [decimal_text(self.value)]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Name(Expr):
     """A name that a node above binds, or else a parameter."""
 
@@ -234,7 +234,7 @@ class Name(Expr):
         return replace(self, name=names[self.name]) if self.name in names else self
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Negate(Expr):
     """`-1d4`."""
 
@@ -246,7 +246,7 @@ class Negate(Expr):
         return ["-", *operand(self.operand, Precedence.SIGN)]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Sum(Expr):
     """Two or more terms, none of them a `Sum`. A subtracted term is a `Negate`."""
 
@@ -278,7 +278,7 @@ def _sign_outermost(term: Expr) -> Expr:
     return term
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Product(Expr):
     """Factors with an operator between each two, applied from the left."""
 

@@ -11,7 +11,7 @@ from diceexpr._tree.printer import Pieces, Precedence, listed
 from diceexpr._tree.roles import NUMBER, POOL, RESULT, Role
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Loop(Expr):
     """`loop STATE [times N | for NAMES over POOLS] [until TEST] next STEP in RESULT`.
 

@@ -1,8 +1,9 @@
 """The shape of a tree, whatever its nodes mean. Nothing here recurses, so no tree is too deep."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, field, fields, replace
+from functools import cache, cached_property
+from operator import attrgetter
 from typing import Any, ClassVar, Generic, Self, TypeVar, cast
 
 from diceexpr._errors import DiceValueError, Origin
@@ -12,7 +13,7 @@ Slots = dict[str, Role]
 N = TypeVar("N", bound="Node[Any]")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Node(Generic[N]):
     """A node of a tree of `N`s. Each kind says in `_slots` which fields hold its children."""
 
@@ -84,6 +85,17 @@ class Node(Generic[N]):
         """Return this node with errors pointing at an offset in the user's text, or at a node."""
         return self._placed(Origin(place, offset) if isinstance(place, str) else place._origin)
 
+    # Written once here: generating them for each kind of node is a tenth of a short run.
+    def __eq__(self, other: object) -> bool:
+        return self._identity == other._identity if isinstance(other, Node) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    @cached_property
+    def _identity(self) -> object:
+        return _identity_getter(cast(Any, type(self)))(self)
+
     def _entries(self, name: str) -> list[tuple[Any, N]]:
         """Return `(key, child)` pairs from a field: a node, None, or several nodes or pairs."""
         held = getattr(self, name)
@@ -112,6 +124,11 @@ class Node(Generic[N]):
         moved = object.__new__(type(self))
         vars(moved).update(vars(self), _origin=origin)
         return moved
+
+
+@cache
+def _identity_getter(kind: Any) -> Callable[[object], object]:
+    return attrgetter("__class__", *(each.name for each in fields(kind) if each.compare))
 
 
 def _not_a_node(found: object) -> TypeError:

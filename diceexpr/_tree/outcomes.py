@@ -29,7 +29,7 @@ def _checked_word(owner: Expr, text: str) -> str:
     return printable(text)
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Word(Expr):
     """`"miss"`. Control characters in the text are spelled out, so it is safe to show."""
 
@@ -46,7 +46,7 @@ class Word(Expr):
         return [f'"{self.text}"']
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class WordDice(Expr):
     """`2d{"", "hit":2, "hit,edge"}`: dice whose faces are words, each with a weight."""
 
@@ -69,7 +69,7 @@ class WordDice(Expr):
         return [*counted(self.count), f"d{{{', '.join(faces)}}}"]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Lookup(Expr):
     """`2d6 -> {..6: "miss", 7..: "hit"}`. Only the row that is reached is evaluated."""
 
@@ -154,7 +154,7 @@ def _span_text(span: Span) -> str:
     return low if low and low == high else f"{low}..{high}"
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Record(Expr):
     """`(hits = count(p, 6), banes = count(p, 1))`: several results of one roll."""
 

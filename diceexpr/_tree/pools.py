@@ -23,7 +23,7 @@ def counted(count: Expr) -> Pieces:
     return bracketed(count, not isinstance(count, Number))
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Dice(Expr):
     """`4d6kh3`: `count` dice, then each modifier in turn."""
 
@@ -47,7 +47,7 @@ class Dice(Expr):
         return [*counted(self.count), self.die._spelling(), spelling(self.modifiers, self.die)]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Pool(Expr):
     """`pool(2d6,3d8)kh2`: all the dice of its members."""
 
@@ -63,7 +63,7 @@ class Pool(Expr):
         return ["pool(", *listed(self.members, ","), ")", spelling(self.modifiers)]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Group(Expr):
     """`{2d6,1d12}kh1`: a pool of its members' totals."""
 
@@ -80,7 +80,7 @@ class Group(Expr):
         return ["{", *listed(self.members, ","), "}", spelling(self.modifiers)]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Repeat(Expr):
     """`repeat(6, 4d6kh3)`: a pool of the totals of independent copies."""
 
@@ -97,7 +97,7 @@ class Repeat(Expr):
         return ["repeat(", self.count, ", ", self.body, ")", spelling(self.modifiers)]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Draw(Expr):
     """`draw(5, d{1..13:4})`: faces of one die without replacement, less those of pools `drawn`.
 
@@ -117,7 +117,7 @@ class Draw(Expr):
         return ["draw(", *listed(self.children, ", "), ")"]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Only(Expr):
     """`only(5d10, >=8)`: the dice that pass. The bound is rolled once for all of them."""
 
@@ -131,7 +131,7 @@ class Only(Expr):
         return ["only(", self.pool, f", {self.operator}", *bound, ")"]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Size(Expr):
     """`size(3d6!)`: how many dice a pool has."""
 
@@ -142,7 +142,7 @@ class Size(Expr):
         return ["size(", self.pool, ")"]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Count(Expr):
     """`count(5d10, >=8)`: how many dice pass. The bound is rolled once for all of them."""
 
@@ -156,7 +156,7 @@ class Count(Expr):
         return ["count(", self.pool, f", {self.operator}", *bound, ")"]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Nth(Expr):
     """`nth(3d6, 2)`: the die of this rank, the highest being 1."""
 
@@ -168,7 +168,7 @@ class Nth(Expr):
         return ["nth(", self.pool, ", ", self.rank, ")"]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Extreme(Expr):
     """`max(3d6)`, `min(3d6)`: the highest or the lowest die."""
 

@@ -1,7 +1,5 @@
 """The library's way to show answers and results."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 from typing import Any

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import groupby
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from diceexpr._answers.answer import Answer, Compared, Odds
 from diceexpr._answers.questions import Question
 from diceexpr._numbers import Exact
 from diceexpr._results.moments import Moments
-from diceexpr._views.blocks import Figures, Note, Table, Title, table_of
+from diceexpr._views.blocks import Block, Figures, Note, Table, Title, table_of
 from diceexpr._views.layout.bins import bulk
 from diceexpr._views.layout.cells import MISSING, Cell
 from diceexpr._views.layout.digest import Digest, merged_order
@@ -25,9 +25,6 @@ from diceexpr._views.layout.figures import (
 )
 from diceexpr._views.layout.margins import roughly
 from diceexpr._views.view import Style, View
-
-if TYPE_CHECKING:
-    from diceexpr._views.blocks import Block
 
 _ENDINGS = {"exactly": "", "at-least": " or more", "at-most": " or less"}
 _TOO_MANY = "There are too many outcomes to give each a column."

@@ -1,22 +1,17 @@
 """What every kind of result can be asked for. docs/data.md lists the promised keys."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from math import isfinite, ulp
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar, cast
+from typing import Generic, NamedTuple, TypeVar, cast
 
 from diceexpr._answers.answer import Answer, Odds
 from diceexpr._numbers import Exact, exact_text, json_number
 from diceexpr._results.outcomes import Outcomes
 from diceexpr._results.strategy import Strategy
 from diceexpr._text import abridged
-from diceexpr._views.blocks import Note, Title
-
-if TYPE_CHECKING:
-    from diceexpr._views.blocks import Block
-    from diceexpr._views.layout.digest import Digest
+from diceexpr._views.blocks import Block, Note, Title
+from diceexpr._views.layout.digest import Digest
 
 Fields = dict[str, object]
 """A JSON object or a CSV row. A value that is an iterator stands for a list too long to hold."""

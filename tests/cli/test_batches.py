@@ -72,3 +72,8 @@ def test_a_sweep_tells_a_note_or_an_error_once(run):
     done = run("eval", "4d6k3+n", "2d", "--for", "n=1..3", "--format", "json")
     assert [len(answer["notes"]) for answer in done.objects] == [1, 1, 1, 0, 0, 0]
     assert [line.split(":")[0] for line in done.err.splitlines()] == ["note", "error"]
+
+
+def test_utf_16_with_no_mark_is_named_as_the_cause(run):
+    done = run("eval", "--format", "json", stdin="1d6".encode("utf-16-le"))
+    assert "UTF-16" in done.objects[0]["error"]["message"]

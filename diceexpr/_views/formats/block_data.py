@@ -1,7 +1,5 @@
 """Displays as JSON-ready data, for a front end that draws them itself."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any, assert_never
 

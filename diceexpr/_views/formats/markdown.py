@@ -1,7 +1,5 @@
 """Displays as a Markdown document, in what GitHub, Reddit and pandoc all read alike."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 

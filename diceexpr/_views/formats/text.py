@@ -1,7 +1,5 @@
 """Displays as lines of text that fit a screen."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 
 from diceexpr._text import printable

@@ -1,16 +1,13 @@
 """Rolls side by side: their figures, their curves, and how each two fare."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from heapq import nlargest
-from typing import TYPE_CHECKING
 
 from diceexpr._numbers import Exact, exact_text
 from diceexpr._results.comparison import Comparison, Pair
 from diceexpr._results.distribution import Distribution
-from diceexpr._views.blocks import Histogram, Sentences, Table, table_of
+from diceexpr._views.blocks import Block, Histogram, Sentences, Table, table_of
 from diceexpr._views.layout.cells import MISSING, Cell, chance
 from diceexpr._views.layout.curve import Curve, heading, slack_of
 from diceexpr._views.layout.digest import Digest
@@ -19,9 +16,6 @@ from diceexpr._views.layout.figures import as_outcome, as_percent
 from diceexpr._views.results.moments import moment_fields
 from diceexpr._views.results.sides import SidesView, as_far_as, points
 from diceexpr._views.view import Fields, Style, decimals, error_bound, optional_text, sample_fields
-
-if TYPE_CHECKING:
-    from diceexpr._views.blocks import Block
 
 _MOST_LEADS = 4
 _MOST_IN_WORDS = 4  # Five rolls make ten pairs, and nobody reads thirty sentences.

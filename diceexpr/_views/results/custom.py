@@ -1,7 +1,5 @@
 """The plain mapping that a plugin's evaluator returns."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from math import isfinite

@@ -1,15 +1,13 @@
 """A distribution on one screen, or in full."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from diceexpr._numbers import exact_text, integer_text
 from diceexpr._results.distribution import Distribution
-from diceexpr._views.blocks import Figures, Histogram, Table, bars_of
+from diceexpr._views.blocks import Block, Figures, Histogram, Table, bars_of
 from diceexpr._views.layout.cells import chance, fixed_percent, places_to_show
 from diceexpr._views.layout.curve import Curve, heading, slack_of
+from diceexpr._views.layout.digest import Digest
 from diceexpr._views.layout.facts import (
     chance_cells,
     headline_figures,
@@ -18,11 +16,8 @@ from diceexpr._views.layout.facts import (
     table_caveats,
     table_figures,
 )
+from diceexpr._views.results.moments import moment_fields
 from diceexpr._views.view import Fields, Style, View, as_float, error_bound, sample_fields
-
-if TYPE_CHECKING:
-    from diceexpr._views.blocks import Block
-    from diceexpr._views.layout.digest import Digest
 
 _SHORT_TABLE = 200  # A sweep keeps one of this many outcomes, in case they get a column each.
 _FEW_BITS = 10_000
@@ -31,8 +26,6 @@ _WIDEST_PADDING = 40  # Lining up longer numbers would fill the output with spac
 
 class DistributionView(View[Distribution]):
     def fields(self) -> Fields:
-        from diceexpr._views.results.moments import moment_fields
-
         figures = {"expression": self.expression(), **moment_fields(self.found.moments)}
         # A list is written at once, and so more quickly.
         is_small = len(self.found.counts) * self.found.total.bit_length() < _FEW_BITS
@@ -80,8 +73,6 @@ class DistributionView(View[Distribution]):
         return not (swept and is_test(self.found))
 
     def digest(self) -> Digest:
-        from diceexpr._views.layout.digest import Digest
-
         table, caveats = self.found, self.caveats()
         if is_test(table):
             return Digest(chance_cells(table), {"": table.probability(1)}, "chance", caveats)

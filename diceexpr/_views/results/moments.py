@@ -1,7 +1,5 @@
 """The figures of a roll, without its table."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from diceexpr._results.moments import Moments

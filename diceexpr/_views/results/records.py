@@ -1,7 +1,5 @@
 """Several results of one roll: a grid with its margins for two, and a list for more."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence

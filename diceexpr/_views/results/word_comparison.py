@@ -1,7 +1,5 @@
 """Rolls that give words, side by side. Words have no order, so neither roll beats the other."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The chance of each word."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
