@@ -21,7 +21,8 @@ def many(expr, times):
     """Roll many times in one call, where each total is a die of a pool."""
     tree = dx.parse(expr) if isinstance(expr, str) else expr
     pool = dx.Repeat(dx.Number(times), tree, (dx.Select("dl", 0),))
-    return [die["value"] for die in dx.roll(pool, seed=7).as_dict()["throws"][-1]["dice"]]
+    dice = dx.roll(pool, seed=7).as_dict()["throws"][-1]["dice"]
+    return [Fraction(die["value"]) for die in dice]
 
 
 @settings(max_examples=80)

@@ -15,7 +15,8 @@ def roles(text):
 def test_the_built_in_evaluators_know_every_node():
     public = (getattr(dx, name) for name in dx.__all__)
     nodes = {each for each in public if isinstance(each, type) and issubclass(each, dx.Expr)}
-    assert set(get_args(Node)) == nodes - {dx.Expr}
+    of_best_play = {each for each in nodes if issubclass(each, dx.Aim | dx.Choice)}
+    assert set(get_args(Node)) == nodes - {dx.Expr} - of_best_play
 
 
 @given(expressions())
