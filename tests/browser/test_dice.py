@@ -57,6 +57,14 @@ def test_a_quick_roll_takes_the_place_of_a_slow_one(page):
     expect(page.roll().locator("strong")).to_have_text("3")
 
 
+def test_a_roll_does_not_wait_for_slow_odds(page):
+    page.box.fill("for n = 1..8; 120d(100+n)kh60")
+    expect(page.tab.locator("#status")).to_contain_text("Working")
+    page.box.press("Control+Enter")
+    expect(page.tab.locator("#last-roll .roll")).to_have_count(8)
+    expect(page.answer).to_have_attribute("aria-busy", "true", timeout=1)
+
+
 def test_a_finding_tab_rolls_and_copies_what_is_picked(page):
     page.press("Dice for a range", "tab")
     page.type("3-18")

@@ -39,6 +39,19 @@ def test_a_book_is_a_sheet(page, tmp_path):
     expect(page.tab.get_by_role("searchbox")).to_have_value("wolf")
 
 
+def test_an_anydice_program_is_answered_and_rolled(page):
+    page.type('output [highest 1 of 2d1]+2 named "Three"')
+    expect(page.figure("mean")).to_have_text("3")
+    expect(page.roll().locator("code")).to_contain_text("highest 1 of 2d1")
+
+
+def test_best_play_shows_its_card_and_is_rolled(page):
+    page.type("maximize(let r = 1d6 in choose(r, 1d6))")
+    expect(page.figure("mean")).to_have_text("4.25")
+    assert page.rows(0)[1:] == [["r 1 to 3", "1d6"], ["r 4 to 6", "r"]]
+    expect(page.roll().locator("table")).to_contain_text("choose(r, 1d6)")
+
+
 def test_a_sweep_takes_a_target(page):
     page.type("for b = 3..4\nfor dc = 1..20\n1d20+b >= dc")
     page.tab.get_by_label("Target").press_sequentially("65%")

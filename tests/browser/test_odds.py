@@ -86,8 +86,8 @@ def test_a_dialect_settles_a_spelling(page):
 
 def test_advice_to_use_a_dialect_is_a_button(visit, server):
     page = visit(server)
-    page.type("/r 1d20+?{Bonus|0}")
-    page.tab.locator("#problems button").first.click()
+    page.type("1d20+?{Bonus|0}")
+    page.press("the roll20 notation")
     page.tab.get_by_label("bonus", exact=True).fill("4")
     expect(page.figure("mean")).to_have_text("14.5")
 

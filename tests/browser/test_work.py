@@ -34,6 +34,7 @@ def test_a_draft_outlasts_its_tab_a_link_and_another_tab(page):
     page.tab.close()
     page.reopen(link({"text": "1d4"})).press("At least")
     second = page.reopen()
+    expect(second.tab).to_have_url(page.address)
     expect(second.box).to_have_value(PROGRAM)
     second.box.press("Control+End")
     second.box.press_sequentially("+1")

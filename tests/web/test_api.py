@@ -90,6 +90,13 @@ def test_a_value_reaches_only_a_name_that_has_none():
     assert ask("odds", "1d4+old", values=values)["swept"] is True
 
 
+def test_an_estimate_never_takes_the_place_of_answers_that_it_cannot_give():
+    huge = "1d1000000*1d1000000 > 10000000000"
+    assert ask("odds", f"{huge}\n1d2 > 1")["estimated"] is True
+    reply = ask("odds", f"{huge}\nmaximize(let r = 1d6 in choose(r, 1d6))")
+    assert (reply["estimated"], len(reply["panels"]), len(reply["problems"])) == (False, 1, 1)
+
+
 def test_only_light_requests_are_answered_by_the_worker_kept_for_them():
     light, heavy = (json.dumps({"text": text}).encode() for text in ("2d6", "2d6; 900d100"))
     assert api.respond_if_light(ENGINE, "odds", light) == api.respond(ENGINE, "odds", light)
@@ -114,6 +121,7 @@ def test_dice_may_be_named_as_people_type_them(typed, meant):
         ("let p = 2d1 in max(p)+count(p, 1)", "3", [[("1", False), ("1", False)]]),
         ("1d1+5 >= 6", "Yes", [[("1", False)]]),
         ("def hit() = 1d1 > 1; hit()", "No", [[("1", False)]]),
+        ('repeat(2, 1d{"gem"})', "2 × gem", [[("gem", False)]] * 2),
         ("1d1", "1", [[("1", False)]]),
     ],
 )

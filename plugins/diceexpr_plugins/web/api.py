@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from functools import cache
-from itertools import islice
 from typing import Any, NamedTuple, get_origin
 
 import diceexpr as dx
@@ -82,7 +81,7 @@ class _Request:
         )
 
     def run(self, most: int | None, **how: Any) -> list[dx.Answer]:
-        answers = []
+        answers: list[dx.Answer] = []
         for answer in dx.run(self.text, engine=self.engine, dialect=self.dialect, **how):
             if isinstance(answer.error, dx.LimitError) and self.engine.limits.work == _LIGHT_WORK:
                 raise _TooHeavyError
@@ -160,20 +159,31 @@ def _odds(request: _Request) -> Data:
     how: Data = {"compare": True, "parameters": values}
     fixed = {name for name in values if len({a.parameters.get(name) for a in answers} - {None}) < 2}
     is_swept = any(answer.parameters.keys() - fixed for answer in answers)
-    if is_estimate := any(getattr(a.error, "instead", None) == "estimate" for a in answers):
-        how |= {"evaluator": "estimate", "options": {"seed": 0}}
     if is_swept and request.target:
         how |= {"compare": False, "target": request.target}
-    if is_estimate or "target" in how:
         answers = request.run(MOST_ANSWERS, **how)
+    estimates = _estimates(request, answers, how)
+    answers = estimates or answers
     return {
         "problems": _problems(answers),
         "names": names,
         "dialect": next((answer.dialect for answer in answers), None),
         "swept": is_swept,
-        "estimated": is_estimate,
+        "estimated": bool(estimates),
         "panels": panels(answers, request.exact, fixed),
     }
+
+
+def _estimates(request: _Request, exact: list[dx.Answer], how: Data) -> list[dx.Answer]:
+    """Return every answer as an estimate, if that gains some that were refused and loses none."""
+
+    def refused(answers: list[dx.Answer]) -> set[object]:
+        return {(each.input, *each.parameters.values()) for each in answers if each.error}
+
+    if not any(getattr(each.error, "instead", None) == "estimate" for each in exact):
+        return []
+    estimates = request.run(MOST_ANSWERS, evaluator="estimate", options={"seed": 0}, **how)
+    return estimates if refused(estimates) < refused(exact) else []
 
 
 def _sheet(request: _Request) -> list[Data]:
@@ -215,8 +225,12 @@ def _counts(request: _Request) -> Data:
 
 def _problems(answers: Iterable[dx.Answer]) -> list[Data]:
     """Return the first few refusals, but each only once for a whole sweep."""
-    refused = {(a.line, a.error.message): a.error for a in answers if a.error}
-    return [_problem(error, line) for (line, _), error in islice(refused.items(), _MOST_PROBLEMS)]
+    refused: dict[object, Data] = {}
+    for answer in answers:
+        if error := answer.error:
+            cause = error.limit if isinstance(error, dx.LimitError) else error.message
+            refused.setdefault((answer.line, cause), _problem(error, answer.line))
+    return list(refused.values())[:_MOST_PROBLEMS]
 
 
 def _problem(error: dx.DiceError, line: int | None) -> Data:

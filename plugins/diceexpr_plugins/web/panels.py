@@ -40,7 +40,11 @@ def _displays(answers: object, view: str | None, exact: bool) -> list[list[Data]
 def _sweep_panels(answers: Sequence[dx.Answer], exact: bool) -> Iterator[Data]:
     displays = _displays(answers, None, exact)
     yield from (panel({"exactly": blocks}) for blocks in displays if of_kind(blocks, "table"))
-    if len(displays) > 1 or len(answers) > _MOST_SETTINGS or any(each.error for each in answers):
+    if (
+        len(displays) > 1
+        or len(answers) > _MOST_SETTINGS
+        or any(a.error or a.target for a in answers)
+    ):
         return
     views = {view: _displays(answers, view, exact)[0] for view in _VIEWS}
     if views["at-least"] != views["at-most"]:  # Then there is a column for each total.
@@ -78,11 +82,15 @@ def _arranged(views: Mapping[str, Sequence[Data]], view: str, has_title: bool) -
     # With no title, a display is of several rolls: its figures say what they are.
     for block in of_kind(blocks, "figures"):
         yield block if has_title else block | {"kind": "legend"}
-    if bars and not has_title and tables:
+    sentences = of_kind(blocks, "sentences")
+    if bars and has_title:  # The card of best play is half of its answer.
+        yield from [*sentences, *map(_table, tables)]
+        sentences, tables = [], []
+    elif bars and tables:
         yield _table(tables.pop(0))
-    yield from of_kind(blocks, "plot")
-    if has_title or not (bars and tables):  # A grid of who beats whom says it better.
-        yield from of_kind(blocks, "sentences")
+        sentences = [] if tables else sentences  # A grid of who beats whom says it better.
+    yield from (plot for plot in of_kind(blocks, "plot") if bars or len(plot["places"]) > 1)
+    yield from sentences
     yield from of_kind(blocks, "line")
     yield from of_kind(blocks, "note")
     yield from map(_table, tables)
@@ -120,7 +128,7 @@ def _table(block: Data) -> Data:
     table = {key: block[key] for key in ("kind", "caption", "header", "rows", "numeric")}
     values = [row[1:] for row in block["values"]]
     numbers = [value for row in values for value in row if value is not None]
-    is_grid = block["caption"] and all(block["numeric"][1:])
+    is_grid = block["caption"] and all(block["numeric"][1:]) and "off by" not in block["header"]
     if is_grid and numbers and (span := max(numbers) - (low := min(0, *numbers))):
         table["shades"] = [[round((v - low) / span, 3) if v else 0 for v in row] for row in values]
     return table

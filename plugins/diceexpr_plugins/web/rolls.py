@@ -1,5 +1,6 @@
 """Rolls, as the page draws them."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -38,17 +39,18 @@ def _roll_data(answer: dx.Answer, engine: dx.Engine, sharers: int) -> Data:
     if is_list and (scores := _counted(roll["throws"][-1])):
         labels, total = [("in all", total), *labels], abridged(", ".join(scores), 120)
     groups, left_out = _abridged(_groups(roll["throws"]), _MOST_DICE // sharers)
+    steps = max(_MOST_STATES // sharers, 2)
     setting = [f"{name}={exact_text(value)}" for name, value in answer.parameters.items()]
     return {
         "title": ", ".join(filter(None, [answer.title, *setting])),
         "line": answer.line or 1,
-        "expression": abridged(str(expr), _LONGEST_EXPRESSION),
+        "expression": abridged(expr.caption, _LONGEST_EXPRESSION),
         "total": ("Yes" if total == "1" else "No") if is_test else total,
         "labels": labels,
         "luck": _luck(**roll["luck"]) if roll["luck"] and not is_test else "",
         "throws": groups,
         "modifier": _modifier(expr),
-        "tables": list(_loop_tables(roll, max(_MOST_STATES // sharers, 2))),
+        "tables": [*_pick_tables(roll, steps), *_loop_tables(roll, steps)],
         "omitted": f"and {left_out:,} more" if left_out else "",
     }
 
@@ -58,7 +60,7 @@ def _telling(expr: dx.Expr, is_list: bool) -> dx.Expr:
 
     def as_keeping(node: dx.Expr) -> dx.Expr:
         match node:
-            case dx.Extreme(which, dx.Dice() | dx.Pool() as pool):
+            case dx.Extreme(which, dx.Dice() | dx.Draw() | dx.Pool() as pool):
                 return dx.Pool((pool,), (_KEEP[which],))
             case dx.Call("max" | "min" as which, totals) if len(totals) > 1:
                 return dx.Group(totals, (_KEEP[which],))
@@ -74,6 +76,11 @@ def _total_text(roll: Data) -> str:
     total = roll.get("filled") or roll["total"]
     if isinstance(total, dict):
         return ", ".join(f"{name} {value}" for name, value in total.items())
+    if isinstance(total, list):
+        return (
+            ", ".join(f"{count} × {word}" for word, count in Counter(total).most_common())
+            or "nothing"
+        )
     return str(total)
 
 
@@ -168,16 +175,26 @@ def _abridged(groups: Sequence[Data], room: int) -> tuple[list[Data], int]:
     return shown, left_out
 
 
+def _pick_tables(roll: Data, room: int) -> Iterator[Data]:
+    """Yield what best play picked, if there was a choice."""
+    rows = [[abridged(it["choice"]), _value_text(it["pick"])] for it in roll.get("picks", [])]
+    if len(rows) > room:
+        rows[room:] = [[f"and {len(rows) - room:,} more", ""]]
+    if rows:
+        yield {"caption": "", "header": ["choice", "pick"], "rows": rows, "numeric": [False] * 2}
+
+
 def _loop_tables(roll: Data, room: int) -> Iterator[Data]:
     """Yield a table for each run of a loop: its state at the start, and after each step."""
     for loop in roll.get("loops", []):
         if room <= 0:
             return
-        rows = [["start", *map(_state_text, loop["start"].values()), ""]]
+        rows = [["start", *map(_value_text, loop["start"].values()), ""]]
         for number, step in enumerate(loop["steps"], 1):
             throws = [roll["throws"][place] for place in step["throws"]]
-            dice = "; ".join(", ".join(_counted(it)) for it in throws if not it["discarded"])
-            rows.append([str(number), *map(_state_text, step["state"].values()), abridged(dice)])
+            thrown = (it for it in throws if it["kind"] != "pool" and not it["discarded"])
+            dice = "; ".join(", ".join(_counted(it)) for it in thrown)
+            rows.append([str(number), *map(_value_text, step["state"].values()), abridged(dice)])
         if len(rows) > room + 2:  # How the loop ended matters more than its middle.
             rows[room:-1] = [["…", *[""] * (len(rows[0]) - 1)]]
         room -= len(rows)
@@ -186,8 +203,8 @@ def _loop_tables(roll: Data, room: int) -> Iterator[Data]:
         yield {"caption": "", "header": header, "rows": rows, "numeric": numeric}
 
 
-def _state_text(value: str | list[str]) -> str:
-    return value if isinstance(value, str) else abridged(", ".join(value))
+def _value_text(value: str | list[str]) -> str:
+    return value if isinstance(value, str) else abridged(", ".join(value)) or "none"
 
 
 def _counted(throw: Data) -> list[str]:

@@ -32,6 +32,7 @@ export function pyodide() {
   running.catch(() => {}); // The first request tells of a failure.
   /** @type {Promise<unknown>} */
   let queue = Promise.resolve();
+  let untilRoll = new AbortController();
 
   async function started() {
     isReady = false;
@@ -80,14 +81,23 @@ export function pyodide() {
     return parsed;
   }
 
-  return {
-    ask(action, request, signal) {
-      const asked = queue.then(() => ask(action, request, signal));
-      queue = asked.catch(() => {});
-      return asked;
-    },
-    isReady: () => isReady,
-  };
+  /** Odds can take long, so they give way to a roll and then start again. @type {Ask} */
+  function queued(action, request, signal) {
+    if (action === "roll") {
+      untilRoll.abort();
+      untilRoll = new AbortController();
+    }
+    const givesWay = action === "odds" ? untilRoll.signal : undefined;
+    const either = AbortSignal.any([signal ?? [], givesWay ?? []].flat());
+    const asked = queue.then(() => ask(action, request, either));
+    queue = asked.catch(() => {});
+    return asked.catch((error) => {
+      if (givesWay?.aborted && !signal?.aborted) return queued(action, request, signal);
+      throw error;
+    });
+  }
+
+  return { ask: queued, isReady: () => isReady };
 }
 
 /** Fetch a copy of the site for working offline, and say so if that fails. */

@@ -4,7 +4,7 @@ import { checked } from "./link.js";
 
 const PREFIX = "diceexpr draft ";
 const VERSION = 1;
-const MOST_DRAFTS = 50;
+const MOST_LINES = 50;
 
 /** @typedef {{key: string, saved: number, state: State}} Draft */
 
@@ -60,8 +60,12 @@ export function deleteDraft(text) {
   for (const { key, state } of stored()) if (state.text === text) localStorage.removeItem(key);
 }
 
-/** Drop the oldest draft of one line, if there are many. A program goes only when it is deleted. */
+/** Drop older copies, and the oldest drafts of one line. A program goes only when it is deleted. */
 function makeRoom() {
-  const lines = stored().filter(({ state }) => !state.text.trim().includes("\n"));
-  for (const { key } of lines.slice(MOST_DRAFTS - 1)) localStorage.removeItem(key);
+  const latest = drafts();
+  const lines = latest.filter(({ state }) => !state.text.trim().includes("\n"));
+  const kept = latest
+    .filter((draft) => lines.indexOf(draft) < MOST_LINES - 1)
+    .map(({ key }) => key);
+  for (const { key } of stored()) if (!kept.includes(key)) localStorage.removeItem(key);
 }

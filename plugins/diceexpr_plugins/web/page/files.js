@@ -39,7 +39,7 @@ export function offerFiles({ dialects }, dialectRead) {
       const about = html("small", {}, lines.length > 1 ? `${lines.length} lines, ${when}` : when);
       const take = () => {
         dialog.close();
-        open(kept);
+        open(kept, true);
       };
       const remove = () => {
         if (lines.length > 1 && !confirm(`Delete this draft of ${lines.length} lines?`)) return;

@@ -42,7 +42,7 @@ export function drawAnswer(reply, roll) {
       }),
     estimated && html("p", { class: "problem advice" }, html("b", {}, "An estimate. "), ESTIMATE),
     notesList(notes),
-    ...panels.map((panel, at) => panelSection(panel, at, width)),
+    ...panels.map((panel, at) => panelSection(panel, at, width, !!estimated)),
   ]);
 }
 

@@ -12,8 +12,8 @@ export function blocksOf({ views }) {
   return views[state.view] ?? views.exactly;
 }
 
-/** @param {Panel} panel @param {number} index @param {number} width */
-export function panelSection(panel, index, width) {
+/** @param {Panel} panel @param {number} index @param {number} width @param {boolean} isEstimate */
+export function panelSection(panel, index, width, isEstimate) {
   const { title, expression } = panel;
   const blocks = blocksOf(panel);
   const hasPlot = blocks.some(({ kind }) => kind === "plot");
@@ -24,7 +24,15 @@ export function panelSection(panel, index, width) {
     .map(([name, roll]) => `${name} is ${roll}`);
   const parts = blocks.flatMap((block) =>
     block.kind === "plot"
-      ? [controls(panel, index, block), chartFigure(block, panel, width), notesList(legend)]
+      ? [
+          controls(
+            { ...panel, title: isEstimate ? `${title} (an estimate)` : title },
+            index,
+            block,
+          ),
+          chartFigure(block, panel, width),
+          notesList(legend),
+        ]
       : part(block),
   );
   return html(

@@ -8,6 +8,8 @@ const MS_BETWEEN_ADDRESSES = 150; // Browsers ignore a page that changes its add
 const MS_BETWEEN_UNDOS = 700;
 const MOST_UNDOS = 200;
 const SHORT_TEXT = 20;
+const NO_DRAFT =
+  "The browser has no room for a draft of this. Save it as a file, or delete some under Open.";
 const SESSION = "diceexpr state";
 
 /** @type {State} */
@@ -38,7 +40,7 @@ export function type(changes) {
   if (isFresh) draft = "";
   if (isFresh || Date.now() - typedAt > MS_BETWEEN_UNDOS) remember();
   if (!typedAt) newEntry();
-  commit(next, { typed: true, isWork: true });
+  commit(next, { typed: true, isWork: !("search" in changes) });
 }
 
 /** Make one change, which Back undoes. @param {Partial<State>} changes */
@@ -66,7 +68,7 @@ export function step(way) {
   if (!next) return;
   stacks[way === "undo" ? "redo" : "undo"].push(state);
   if (!isMostlyKept(state.text, next.text)) draft = "";
-  commit(next, {});
+  commit(next, { isWork: next.text !== state.text });
 }
 
 /** Take the state from a reload, a link or the latest draft. @param {State} otherwise */
@@ -82,20 +84,19 @@ export async function begin(otherwise) {
 /** @param {State} otherwise @param {State | null} known */
 async function arrive(otherwise, known = null) {
   const [name, hash] = [history.state?.entry ?? newName(), location.hash];
-  let next = known ?? checked(history.state?.state);
-  let fault = "";
+  const stored = known ?? checked(history.state?.state);
+  let [next, fault] = [stored ?? otherwise, ""];
   [entry, draft, addressed] = [name, "", state];
   try {
-    next ??= hash ? await stateIn(hash) : otherwise;
+    if (hash && !stored) next = await stateIn(hash);
   } catch (error) {
-    fault = /** @type {Error} */ (error).message;
+    [next, fault] = [DEFAULTS, /** @type {Error} */ (error).message];
   }
   if (entry !== name) return;
-  commit(next ?? DEFAULTS, {});
-  if (fault) {
-    addressed = state; // A link that could not be read stays, to be looked at.
-    notify("state", fault);
-  }
+  // An address that was given stays as it is, so that a bookmark of the bare page opens on a draft.
+  addressed = stored ? null : next;
+  commit(next, {});
+  if (fault) notify("state", fault);
 }
 
 /** Return the state that this entry had before a reload. The address can be a moment behind it. */
@@ -115,7 +116,7 @@ function commit(next, { typed = false, isWork = false }) {
   typedAt = typed ? Date.now() : 0;
   if (isWork) draft ||= newName();
   const isSafe = !draft || saveDraft(draft, state);
-  notify("state", isSafe ? "" : "This browser will not keep a draft of this. Save it as a file.");
+  notify("state", isSafe ? "" : NO_DRAFT);
   try {
     sessionStorage.removeItem(SESSION);
     sessionStorage.setItem(SESSION, JSON.stringify({ entry, state }));
