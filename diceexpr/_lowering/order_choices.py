@@ -165,7 +165,7 @@ class _Orderer:
         until = n.Logic("or", tuple(ends)) if len(ends) > 1 else ends[0]
         if self._chooses(until):
             stop = self._names.fresh("stop", "stopped")
-            state.append((stop, until))
+            state.append((stop, until.rewrite(_in_first_test)))
             step.append((stop, self._names.distinct(until, {})))
             until = n.Name(stop)
         return n.Loop(
@@ -199,6 +199,12 @@ def _next_face(rests: n.Pool, face: str, *counts: str) -> Iterator[tuple[str, n.
     for name, rest in zip(counts, rests.members, strict=True):
         yield name, n.Count(rest, "==", n.Name(face))
         yield str(rest), n.Only(rest, "<", n.Name(face))
+
+
+def _in_first_test(node: n.Expr) -> n.Expr | None:
+    if not isinstance(node, n.Choice):
+        return None
+    return replace(node, wording=node.wording._replace(within="the loop's first test"))
 
 
 def _first_option(node: n.Expr) -> n.Expr | None:

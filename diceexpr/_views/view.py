@@ -89,7 +89,7 @@ class View(Generic[_Result]):
             return []
         from diceexpr._views.card.card import card
 
-        return card(strategy, self.found, full=style.full)
+        return card(strategy, self.answer.expression, full=style.full)
 
     def notes(self) -> list[str]:
         return [*self.answer.notes, *self.caveats()]

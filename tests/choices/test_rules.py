@@ -54,6 +54,10 @@ def followed(text, pool):
     n, distinct = (numbers or [1])[0], sorted(set(pool), reverse=True)
     if text.startswith("{"):
         return numbers
+    if text.endswith("from the largest sets, higher first"):
+        faces = sorted(distinct, key=pool.count, reverse=True)
+        taken = (face for face, n in zip(faces, numbers, strict=False) for _ in range(n))
+        return sorted(taken, reverse=True)
     if text.startswith("all but "):
         rest = list(pool)
         for die in followed(text.removeprefix("all but "), pool):

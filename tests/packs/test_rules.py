@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from fractions import Fraction
+from functools import cache
 from itertools import combinations, product
 from math import comb
 
@@ -48,6 +49,20 @@ SIX = range(1, 7)
 HIGHER, LOWER = icepool.highest(d20, d20), icepool.lowest(d20, d20)
 
 # D&D
+
+
+@rule("dnd5e", ("maximize(smites(4, 2, 1d20, 7, 15, 1d4, 1, 1d6))", 4, 2))
+@cache
+def smites(attacks, slots):
+    def after(roll):
+        throws = 2 if roll == 20 else int(roll >= 8)
+        plain = (throws @ d4 + 1 if throws else 0) + smites(attacks - 1, slots)
+        if not (throws and slots):
+            return plain
+        spent = throws @ (d4 + d6) + 1 + smites(attacks - 1, slots - 1)
+        return max(plain, spent, key=icepool.Die.mean)
+
+    return d20.map(after) if attacks else icepool.Die([0])
 
 
 @rule(
@@ -260,6 +275,31 @@ def attempt(needed, kinds):
         return int(found >= needed), banes.count("b"), banes.count("g")
 
     return year_zero(kinds, lambda found: found < needed, read)
+
+
+@rule(
+    "year_zero",
+    ("maximize(gamble(0.5, 1, 1, 1, 1))", Fraction(1, 2), 1, "bsg"),
+    ("maximize(gamble(0.1, 2, 2, 1, 0))", Fraction(1, 10), 2, "bbs"),
+    ("maximize(gamble(0.25, 1, 2, -1, 0))", Fraction(1, 4), 1, "bbn"),
+)
+def gamble(cost, needed, kinds):
+    def result(faces, is_pushed):
+        dice = Counter(zip(kinds, faces, strict=True))
+        success = int(faces.count(6) - 2 * dice["n", 6] >= needed)
+        banes = is_pushed * (dice["b", 1] + dice["g", 1])
+        return success - cost * banes, success, banes
+
+    found = Counter()
+    for first in product(SIX, repeat=len(kinds)):
+        stays = (old == 6 or (old == 1 and k in "bg") for k, old in zip(kinds, first, strict=True))
+        again = ([old] * 6 if stay else SIX for old, stay in zip(first, stays, strict=True))
+        options = (
+            Counter({result(first, 0): 6 ** len(kinds)}),
+            tally(lambda *f: result(f, 1), *again),
+        )
+        found += max(options, key=lambda ways: sum(each[0] * n for each, n in ways.items()))
+    return found
 
 
 # Genesys. A capital is a triumph or a despair.

@@ -35,6 +35,7 @@ HEADINGS = {
         "attack_with(roll, bonus, ac, damage(), extra)",
         "attack(bonus, ac, damage(), extra)",
         "turn(attacks, roll(), bonus(), ac, damage(), extra(), once())",
+        "smites(attacks, slots, roll(), bonus(), ac, damage(), extra(), smite())",
         "save_for_half_with(roll, bonus, dc, damage)",
         "save_for_half(bonus, dc, damage)",
         "rounds_to_drop(hp, damage())",
@@ -98,6 +99,7 @@ HEADINGS = {
         "unpushed(base, skill, gear)",
         "pushed(base, skill, gear)",
         "attempt(needed, base, skill, gear)",
+        "gamble(cost, needed, base, skill, gear)",
     ],
 }
 

@@ -4,14 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
-from itertools import product
+from itertools import groupby, product
 from typing import Any
 
 from diceexpr._front_end import option_text
-from diceexpr._results.distribution import Distribution
 from diceexpr._results.strategy import Decision, Strategy
 from diceexpr._text import abridged
-from diceexpr._tree import Choice, ChooseDice, ChooseNumber, Name
+from diceexpr._tree import ChooseDice, ChooseNumber, Expr, Name
 from diceexpr._views.blocks import Note, Sentences, Table
 from diceexpr._views.card.phrases import (
     Pool,
@@ -22,9 +21,10 @@ from diceexpr._views.card.phrases import (
     ways_to_pick,
 )
 from diceexpr._views.card.rules import Rule, Way, rules_for
-from diceexpr._views.layout.facts import is_test
+from diceexpr._views.layout.facts import asks_yes_or_no
 from diceexpr._views.layout.figures import as_decimal, as_percent
 
+_Row = tuple[str, str]
 _MOST_CHOICES = 6
 _MOST_ROWS = 16
 _FEW_ROWS = 4  # So few are clearer without an "otherwise".
@@ -33,25 +33,31 @@ _LONGEST_CALL = 60
 
 
 def card(
-    strategy: Strategy, result: object, *, full: bool, owner: str = ""
+    strategy: Strategy, game: Expr | None, *, full: bool, owner: str = ""
 ) -> Iterator[Sentences | Table | Note]:
-    """Yield the card for a result. `owner` names the game, if it is shown among others."""
-    gain = _gain(strategy, isinstance(result, Distribution) and is_test(result))
+    """Yield the card of a game. `owner` is its name, if it is shown among others."""
+    gain = _gain(strategy, is_chance=asks_yes_or_no(game))
     yield Sentences([f"{owner}: {gain}" if owner else gain])
-    choices = _by_choice(strategy.decisions)
+    choices = [list(own) for _, own in groupby(strategy.decisions, lambda it: it.choice.number)]
     is_abridged = not full and len(choices) > _MOST_CHOICES
+    # A definition that is called twice is often played the same way both times.
+    calls: defaultdict[tuple[str, tuple[_Row, ...]], list[str]] = defaultdict(list)
     for decisions in choices if full else choices[:_MOST_CHOICES]:
-        rows = _rows(_rules(decisions))
+        source, _, name, within, _ = decisions[0].choice.wording
+        key = f"{name} = {source}" if name else source, tuple(_rows(_rules(decisions)))
+        calls[key] += [abridged(within, _LONGEST_CALL)] if within else []
+    for (heading, rows), places in calls.items():
         if not full and len(rows) > _MOST_ROWS:
             is_abridged = True
-            more = len(rows) - _MOST_ROWS + 1
-            rows = [*rows[: _MOST_ROWS - 2], (f"... {more:,} more rules", ""), rows[-1]]
-        yield Table(["when", "pick"], rows, _heading(decisions[0].choice))
+            more = f"... {len(rows) - _MOST_ROWS + 1:,} more rules"
+            rows = (*rows[: _MOST_ROWS - 2], (more, ""), rows[-1])
+        where = f", in {' and '.join(dict.fromkeys(places))}" if places else ""
+        yield Table(["when", "pick"], rows, heading + where)
     if is_abridged:
-        yield Note(f"The strategy is abridged: {option_text('full')} lists all of it.")
+        yield Note(f"The strategy is abridged: {option_text('full', True)} lists all of it.")
 
 
-def _gain(strategy: Strategy, is_chance: bool) -> str:
+def _gain(strategy: Strategy, *, is_chance: bool) -> str:
     best, plain = strategy.worth, strategy.first_option_worth
     figure: Callable[[Fraction], str] = as_percent if is_chance else as_decimal
     start = f"Best play gives a {'chance' if is_chance else 'mean'} of {figure(best)}"
@@ -60,23 +66,8 @@ def _gain(strategy: Strategy, is_chance: bool) -> str:
     if plain == best:
         return f"{start}, and so does always taking the first option."
     gain = figure(abs(best - plain)).replace("%", " points")
-    return (
-        f"{start}: {gain} {'more' if best > plain else 'less'} than the "
-        f"{figure(Fraction(plain))} of always taking the first option."
-    )
-
-
-def _by_choice(decisions: Sequence[Decision]) -> list[list[Decision]]:
-    numbered: defaultdict[int, list[Decision]] = defaultdict(list)
-    for decision in decisions:
-        numbered[decision.choice.number].append(decision)
-    return list(numbered.values())
-
-
-def _heading(choice: Choice) -> str:
-    source, _, name, within, _ = choice.wording
-    heading = f"{name} = {source}" if name else source
-    return f"{heading}, in {abridged(within, _LONGEST_CALL)}" if within else heading
+    against = figure(Fraction(plain))
+    return f"{start}, against {against} for always taking the first option: a gain of {gain}."
 
 
 def _rules(decisions: Sequence[Decision]) -> list[Rule]:
@@ -107,7 +98,7 @@ def _ways(decisions: Sequence[Decision]) -> Iterator[frozenset[Way]]:
             yield from (frozenset([(0, str(decision.picked))]) for decision in decisions)
 
 
-def _rows(rules: Sequence[Rule]) -> list[tuple[str, str]]:
+def _rows(rules: Sequence[Rule]) -> list[_Row]:
     rows = [(when, rule.pick) for rule in rules for when in _conditions(rule)]
     [(commonest, times)] = Counter(pick for _, pick in rows).most_common(1)
     if len(rows) <= _FEW_ROWS or times == 1:

@@ -44,9 +44,14 @@ def aspects_of(name: str, values: Collection[Any]) -> list[Aspect]:
     return [
         *aspects,
         (f"largest_set({name})", lambda pool: max(Counter(pool).values(), default=0)),
+        (f"set sizes in {name}", _set_sizes),
         (f"faces in {name}", lambda pool: tuple(dict.fromkeys(pool))),
         whole,
     ]
+
+
+def _set_sizes(pool: Pool) -> tuple[int, ...]:
+    return tuple(sorted(Counter(pool).values(), reverse=True))
 
 
 def _count_of(face: Value, name: str) -> Aspect:
@@ -80,6 +85,8 @@ def ways_to_pick(pool: Pool, picked: Pool, faces: Sequence[Any]) -> Iterator[Way
             yield 4, f"the {end} {size}" if size > 1 else f"the {end}"
         if size < len(pool) and sorted(picked) == sorted(dice[len(pool) - size :]):
             yield 4, f"all but the {end} {len(pool) - size}".removesuffix(" 1")
-    [(face, alike)] = showing.most_common(1)
-    if picked == (face,) * alike:
+    sets, sizes = showing.most_common(), _set_sizes(picked)
+    if picked == (sets[0][0],) * sets[0][1]:
         yield 5, "the largest set (of two, the higher)"
+    if sizes and Counter(picked) == {face: n for (face, _), n in zip(sets, sizes, strict=False)}:
+        yield 7, f"{'+'.join(map(str, sizes))} from the largest sets, higher first"

@@ -4,7 +4,7 @@ A situation that cannot come up may fall under any rule.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from diceexpr._numbers import Exact
@@ -16,6 +16,8 @@ Cases = Mapping[tuple[Any, ...], frozenset[Way]]
 Aspect = tuple[str, Callable[[Any], object]]
 """Something to look at in the value of a name, such as the highest die, and what it is called."""
 
+_MOST_CASES = 100_000  # To look through for a better choice of names.
+
 
 class Rule(NamedTuple):
     when: tuple[tuple[str, Sequence[Any]], ...]
@@ -25,24 +27,38 @@ class Rule(NamedTuple):
 
 def rules_for(cases: Cases, aspects: Sequence[Sequence[Aspect]]) -> list[Rule]:
     """Return few rules that give every pick. Each name has `aspects`, which end with its value."""
+    # A name with many values is the best one to be rid of. But where some names follow from
+    # others, the clearest may be any of them, so each gets a turn at going last.
+    places = sorted(range(len(aspects)), key=lambda at: -_variety(cases, at))
+    orders = _each_last(places)[: 1 + _MOST_CASES // (len(cases) * len(places) or 1)]
+    coarsest = dict(_coarsened(cases, aspects, order) for order in orders)
+    cards = (card for names, fewer in coarsest.items() for card in _cards(fewer, names))
+    return min(cards, key=lambda card: sum(1 + len(rule.when) for rule in card))
+
+
+def _each_last(places: Sequence[int]) -> list[list[int]]:
+    return [[*(at for at in places if at != last), last] for last in reversed(places)] or [[]]
+
+
+def _coarsened(
+    cases: Cases, aspects: Sequence[Sequence[Aspect]], order: Sequence[int]
+) -> tuple[tuple[str, ...], Cases]:
+    """Look at as little of each name in turn as still decides the pick. Nothing has no name."""
     names = [each[-1][0] for each in aspects]
-    # A name with many values is the best one to be rid of.
-    for place in sorted(range(len(names)), key=lambda at: -_variety(cases, at)):
+    for place in order:
         for name, look in [("", lambda _: 0), *aspects[place][:-1]]:
             seen = (((*k[:place], look(k[place]), *k[place + 1 :]), v) for k, v in cases.items())
             if coarser := _agreed(seen):
                 cases, names[place] = coarser, name
                 break
+    return tuple(names), cases
+
+
+def _cards(cases: Cases, names: Sequence[str]) -> Iterator[list[Rule]]:
     places = sorted((at for at, name in enumerate(names) if name), key=lambda p: _variety(cases, p))
-    orders = [[*(at for at in places if at != last), last] for last in reversed(places)] or [[]]
-    cards = (
-        _merged(
-            {tuple(key[at] for at in order): ways for key, ways in cases.items()},
-            [names[at] for at in order],
-        )
-        for order in orders
-    )
-    return min(cards, key=len)
+    for order in _each_last(places):
+        ordered = {tuple(key[at] for at in order): ways for key, ways in cases.items()}
+        yield _merged(ordered, [names[at] for at in order])
 
 
 def _variety(cases: Cases, place: int) -> int:

@@ -44,7 +44,7 @@ def distribution_html(table: Distribution) -> str:
 
 
 def _card(table: Distribution) -> Iterator[str]:
-    for block in card(table.strategy, table, full=False) if table.strategy else ():
+    for block in card(table.strategy, table._expression, full=False) if table.strategy else ():
         if isinstance(block, Table):
             rows = [_row("th", block.header), *(_row("td", row) for row in block.rows)]
             yield f"<table><caption>{escape(block.caption)}</caption>{''.join(rows)}</table>"

@@ -7,7 +7,7 @@ from diceexpr._numbers import Exact
 from diceexpr._results.distribution import Distribution
 from diceexpr._results.moments import Moments
 from diceexpr._results.outcomes import Outcome, Outcomes
-from diceexpr._tree import Call, Compare, Logic, Not, Number
+from diceexpr._tree import Call, Compare, Expr, Logic, Not, Number
 from diceexpr._tree.traversal import results
 from diceexpr._views.layout import cells
 from diceexpr._views.layout.cells import Cell
@@ -40,7 +40,11 @@ def name_of(table: Distribution) -> str:
 
 def is_test(table: Distribution) -> bool:
     """Say whether the roll answers yes or no, so that one chance tells all."""
-    endings, stack = [], [table._expression] if table._expression else []
+    return asks_yes_or_no(table._expression) and table.counts.keys() <= {0, 1}
+
+
+def asks_yes_or_no(expr: Expr | None) -> bool:
+    endings, stack = [], [expr] if expr else []
     opened = set()
     while stack:
         node = stack.pop()
@@ -51,11 +55,8 @@ def is_test(table: Distribution) -> bool:
         elif definition.origin not in opened:
             opened.add(definition.origin)
             stack.append(definition.body)
-    return (
-        not all(isinstance(ending, Number) for ending in endings)
-        and all(map(_is_verdict, endings))
-        and table.counts.keys() <= {0, 1}
-    )
+    is_constant = all(isinstance(ending, Number) for ending in endings)
+    return not is_constant and all(map(_is_verdict, endings))
 
 
 def _is_verdict(expr: object) -> bool:

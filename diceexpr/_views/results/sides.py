@@ -73,11 +73,11 @@ class SidesView(View[Compared]):
         return list(dict.fromkeys(c for table in self.found.result for c in table_caveats(table)))
 
     def cards(self, style: Style) -> Iterator[Block]:
-        for name, table in zip(self.names, self.found.result, strict=True):
+        for name, side, table in zip(self.names, self.found.sides, self.found.result, strict=True):
             if table.strategy:
                 from diceexpr._views.card.card import card
 
-                yield from card(table.strategy, table, full=style.full, owner=name)
+                yield from card(table.strategy, side.expression, full=style.full, owner=name)
 
     def side_fields(self, place: int) -> Fields:
         side = self.found.sides[place]
