@@ -48,7 +48,7 @@ class Names:
         if isinstance(node, n.Name):
             return node._renamed(scope)
         if isinstance(node, n.Expansion):
-            within = node.call
+            name, within = None, node.call
         state = dict(node.state) if isinstance(node, n.Loop) else {}
         inner = dict(scope) if node._bound_names() else {}
         children: list[n.Expr] = []

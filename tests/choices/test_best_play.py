@@ -50,7 +50,7 @@ def check(text, odds):
 
 
 def test_random_games_agree_with_expectimax():
-    games = list(small_games(range(100, 140)))
+    games = list(small_games(range(100, 140), positions=100))
     assert len(games) > 20
     for text, odds in games:
         check(text, odds)
