@@ -92,7 +92,7 @@ def test_a_counter_that_is_the_aim_has_the_mean_of_value_iteration():
     ("body", "picks"),
     [
         ("choose(2, 1d3)", [0]),
-        ("choose_number(1.5, 4)*0", [2]),
+        ("choose_number(1.5, 4) < 9", [2]),
         ("min(choose_dice({3, 2, 1}), 3)", [(3, 2, 1)]),
         ("size(choose_dice({3, 2, 1}, 0, 2)) > 0", [(3, 2)]),
     ],
