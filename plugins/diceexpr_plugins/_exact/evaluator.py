@@ -4,9 +4,10 @@ Arguments are independent once the variables are fixed, which is what makes tabl
 result is remembered by the values of its arguments, and so by just what it reads.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
+from operator import getitem
 from typing import Any
 
 import diceexpr as dx
@@ -46,8 +47,6 @@ class Evaluator:
         self.budget, self.codes, self.tolerance = engine.budget, codes, tolerance
         self.is_whole = True
         """Whether no outcome has been left out so far. A cut may then come only from rounding."""
-        self.loops: defaultdict[object, list[Table]] = defaultdict(list)
-        """The tables that each chain has come to."""
         self._engine = engine
         self._answering = Answering(engine, self.column)
         self._memo: dict[object, dict[Any, Any]] = {}
@@ -88,7 +87,7 @@ class Evaluator:
         if term.op in ("case", "copies"):
             operands = self._reached(term, frame)
             if term.op == "case" and not term.args[0].random:
-                return [operands[1 + branch][place] for place, branch in enumerate(operands[0])]
+                return list(map(getitem, zip(*operands[1:], strict=True), operands[0]))
         elif term.op == "sum" and term.random and len(term.args) > 2:
             operands = self._held(term, frame)
         else:
@@ -135,9 +134,12 @@ class Evaluator:
         return value
 
     def _reached(self, term: Term, frame: Frame) -> list[Column]:
-        """Return the columns of the arguments. Each is worked out only where it is needed."""
+        """Return the columns of the arguments. What rolls or can fail runs only where needed."""
         first = self.column(term.args[0], frame)
-        self.budget.spend(2 + frame.size // 3)
+        self.budget.spend(2 + frame.size * len(term.args) // CELLS_PER_UNIT)
+        if term.op == "case" and len(term.args) == 3 and not (term.random or term.can_fail):
+            return [first, *(self.column(arg, frame) for arg in term.args[1:])]
+        self.budget.spend(frame.size // 3)
         if term.op == "case":
             places = places_of(first)
         else:
@@ -184,8 +186,7 @@ class Evaluator:
             case "loop":
                 from diceexpr_plugins._exact.chains.loops import last_rows
 
-                self.loops[term.data].append(table := last_rows(term.data, row, self))
-                return table
+                return last_rows(term.data, row, self)
         if term.is_pool:
             return random_pool(term, row, self.codes, self.tolerance, budget)
         tables = list(map(as_table, row))

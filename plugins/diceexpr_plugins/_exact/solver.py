@@ -67,7 +67,7 @@ def _result(
     budget.check_table(len(table), table.bits)
     budget.spend(5 * len(table))
     counts: dict[Any, int] = dict(sorted(table))
-    if program.codes.words:
+    if shape is True or any(is_word for _, is_word in shape):
         counts = {program.codes.decoded(value, shape): ways for value, ways in counts.items()}
     fields = [name for name, _ in shape] if isinstance(shape, tuple) else ()
     return dx.Outcomes(counts, fields=fields, truncated=table.cut, strategy=strategy)

@@ -14,6 +14,7 @@ from diceexpr_plugins._ir.hands import gathered
 from diceexpr_plugins._ir.hoisting import Hoisting
 from diceexpr_plugins._ir.terms import (
     ASSOCIATIVE,
+    ZERO,
     Bindings,
     Block,
     Kind,
@@ -113,7 +114,10 @@ class Plan:
     def settle(self) -> None:
         """Move each roll as far in as it can go."""
         while self.bindings:
-            self._budget.spend(_UNITS_PER_TERM * (len(self.bindings) + len(self.outputs[0].args)))
+            self._budget.spend(
+                _UNITS_PER_TERM
+                * (len(self.bindings) + sum(len(term.args) for term in self.outputs))
+            )
             self._drop_unused()
             before = len(self.bindings)
             self._move_inward()
@@ -136,8 +140,8 @@ class Plan:
                 del self.bindings[name]
 
     def _move_inward(self) -> None:
-        body = self.outputs[0]
-        if self._is_divisible and isinstance(body, Variable) and self._is_movable(body):
+        body = self.outputs[0] if self._is_divisible else ZERO
+        if isinstance(body, Variable) and self._is_movable(body):
             self.outputs[0] = self.bindings.pop(body)
             return
         owners = self._owners()
@@ -174,9 +178,9 @@ class Plan:
             pinned |= feeding
 
     def _owners_given(self, pinned: set[Variable]) -> dict[Variable, _Owner]:
-        body = self.outputs[0]
+        body = self.outputs[0] if self._is_divisible else ZERO
         users: dict[Variable, set[_Owner]] = {name: {None} for name in pinned}
-        places = enumerate(body.args) if self._is_divisible and body.args else None
+        places = enumerate(body.args) if body.args else None
         for user, term in places or [(None, output) for output in self.outputs]:
             for name in term.reads:
                 users.setdefault(name, set()).add(user)
@@ -200,8 +204,8 @@ class Plan:
 
     def _split(self) -> bool:
         """Group the arguments of a sum, say, by the rolls that tie them together."""
-        body = self.outputs[0]
-        if not (self._is_divisible and self.bindings and body.op in ASSOCIATIVE):
+        body = self.outputs[0] if self._is_divisible else ZERO
+        if not (self.bindings and body.op in ASSOCIATIVE):
             return False
         leaders: dict[object, object] = {}
 
@@ -273,7 +277,7 @@ class Plan:
 
     def _askable(self, name: Variable) -> tuple[list[Term], int]:
         """Return what a roll can be asked now, and how much better it is to wait."""
-        if name.is_listed:
+        if name.is_listed or not self.bindings[name].random:
             return [], 0
         asks, is_listed = self._asks(name)
         ready = [ask for ask in asks if all(map(self._is_ready, ask.args[1:]))]

@@ -103,9 +103,9 @@ def _chained(compiler: Compiler, loop: dx.Loop, outer: Scope) -> Scope:
         each = _private(stepping, gain, [*nexts.values(), *(b for _, b in others)])
         if start is not None and each is not None:
             copy = eliminate(each, gain, budget)
-            if copy.reads.isdisjoint(state.variables.values()) and (
-                copy.random or not (nexts or loop.until)
-            ):
+            is_alone = read.isdisjoint(dict(loop.state).keys() - {name})
+            is_simpler = (copy.random and is_alone) or not (nexts or loop.until)
+            if copy.reads.isdisjoint(state.variables.values()) and is_simpler:
                 copied[name] = eliminate(start, begun, budget), copy
                 del counted[name]
                 starting, stepping = _without(starting, start), _without(stepping, each)

@@ -9,13 +9,13 @@ import diceexpr as dx
 from diceexpr_plugins._exact.algebra import operations
 from diceexpr_plugins._exact.algebra.table import Table
 from diceexpr_plugins._exact.evaluator import Evaluator
-from diceexpr_plugins._exact.solver import LARGEST_CUT, TOLERANCE, closely
+from diceexpr_plugins._exact.solver import LARGEST_CUT, closely
 from diceexpr_plugins._ir.terms import Term
 from diceexpr_plugins._ir.words import Codes
 from diceexpr_plugins.moments.figures import Figures
-from diceexpr_plugins.moments.intervals import Interval
+from diceexpr_plugins.moments.intervals import Extended, Interval
 from diceexpr_plugins.moments.outer import OuterBounds
-from diceexpr_plugins.moments.tails import Magnitudes
+from diceexpr_plugins.moments.tails import magnitude
 
 _CLOSE = Fraction(1, 10**6)
 """The error that a mean or a variance may have, as a share of itself or of 1."""
@@ -55,25 +55,22 @@ class Tabler:
         if reach.low.value == reach.high.value:  # Then nothing beyond the cut can differ.
             return Figures.constant(table.values[0])
         figures = counted(table, reach, self._engine.budget)
-        if (cut := self._cut_needed(term, table, figures, evaluator)) >= table.cut:
+        if (cut := self._cut_needed(term, table, figures)) >= table.cut:
             return figures
         with suppress(dx.LimitError):
             if cut:
-                table, evaluator = self._tabled(term, cut / 100)
+                table, _ = self._tabled(term, cut / 100)
                 figures = counted(table, reach, self._engine.budget)
-                if self._cut_needed(term, table, figures, evaluator) >= table.cut:
+                if self._cut_needed(term, table, figures) >= table.cut:
                     return figures
         raise NotKnownError(term, reach)
 
-    def _cut_needed(
-        self, term: Term, table: Table, figures: Figures, evaluator: Evaluator
-    ) -> Fraction:
+    def _cut_needed(self, term: Term, table: Table, figures: Figures) -> Fraction:
         """Return a cut so small that the figures would be close; 0 if none is known."""
         low, high = figures.range.low.value, figures.range.high.value
-        cut = Fraction(table.cut or TOLERANCE)
-        span = 2 * Magnitudes(cut, evaluator.loops.__getitem__, self._engine.budget).of(term)
+        span: Extended = 2 * magnitude(term, table, self._engine.budget) if table.cut else 1
         if not isinstance(low, float) and not isinstance(high, float):
-            span = min(span, high - low)  # type: ignore[assignment]
+            span = min(span, high - low)
         if span == inf:
             return Fraction()
         reach = Fraction(span)

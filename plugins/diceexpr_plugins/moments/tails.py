@@ -1,37 +1,46 @@
-"""How large a value can be just past its table's cut, which says how far the mean can be out.
+"""How large a value can be just past its table's cut, which says how far its mean can be out.
 
-The chance of an explosion falls geometrically, and arithmetic grows only as a polynomial. So what
-lies further out still adds less. A loop can grow as fast as its chance falls, and is looked at.
+The chance of an explosion falls geometrically, and arithmetic grows only as a polynomial, so what
+lies further out adds less. A loop or a plugin's function can grow as fast as its chance falls. So
+with one of those, the end of the table must also be seen to weigh next to nothing.
 """
 
-from collections.abc import Callable
 from fractions import Fraction
 from math import inf, log, prod
 
 import diceexpr as dx
-from diceexpr.helpers import bits_in
+from diceexpr.helpers import Exact, bits_in
 from diceexpr_plugins._exact.algebra.table import Table
 from diceexpr_plugins._ir.meanings import Meanings
-from diceexpr_plugins._ir.questions import Folding, is_check
+from diceexpr_plugins._ir.questions import Folding, Pass, View, is_check
 from diceexpr_plugins._ir.terms import Term, Variable
 from diceexpr_plugins._rules.chains import one_die
 from diceexpr_plugins._rules.faces import Faces
-from diceexpr_plugins.moments.outer import is_whole
 
 _POWER, _HEAVIEST_SHARE = 8, Fraction(1, 1000)
 _OF_ONE_NUMBER = ("abs", "ceil", "floor", "round")
-_OF_SIZE = ("largest_set", "longest_run", "sets")
+_LEAST_UNKNOWN = 100.0
 
 
-class Magnitudes:
-    """Floats will do, as these are only bounds. `loops` has the tables that loops came to."""
+def magnitude(term: Term, table: Table, budget: dx.Budget) -> float:
+    """Return the bound for a term and its cut table; infinite if there is none."""
+    bounds = _Magnitudes(Fraction(table.cut), budget)
+    bound, top = bounds.of(term), max(abs(table.values[0]), abs(table.values[-1]))
+    if not (bounds.has_unknown and top):
+        return bound
+    budget.spend(4 * len(table))
+    weight = sum(float(Fraction(v) / top) ** _POWER * (n / table.total) for v, n in table)
+    return max(bound, 2 * _size(top)) if table.cut <= weight * _HEAVIEST_SHARE else inf
 
-    def __init__(
-        self, cut: Fraction, loops: Callable[[object], list[Table]], budget: dx.Budget
-    ) -> None:
+
+class _Magnitudes:
+    """No branch is ruled out, however rare. Floats will do, as these are only bounds."""
+
+    def __init__(self, cut: Fraction, budget: dx.Budget) -> None:
         self._depth = 2 * (cut.denominator.bit_length() - cut.numerator.bit_length() + 1)
-        self._loops, self._budget, self._meanings = loops, budget, Meanings()
+        self._budget, self._meanings = budget, Meanings()
         self._known: dict[Term, float] = {}
+        self.has_unknown = False
 
     def of(self, term: Term) -> float:
         """Bound a number; or for a pool, both its size and the sum of its dice without signs."""
@@ -43,114 +52,90 @@ class Magnitudes:
     def _of(self, term: Term) -> float:
         if isinstance(term, Variable):
             return self.of(self._meanings.of(term))
-        args, parts = term.args, map(self.of, term.args)
+        args, data, parts = term.args, term.data, map(self.of, term.args)
         match term.op:
             case "compare":
                 return 1
             case "constant":
-                return (
-                    sum(map(_size, term.data)) if isinstance(term.data, tuple) else _size(term.data)
-                )
+                return sum(map(_size, data)) if isinstance(data, tuple) else _size(data)
             case "sum":
-                return _size(term.data[1]) + sum(
-                    _size(f) * p for f, p in zip(term.data[0], parts, strict=True)
-                )
+                multiples = (_size(f) * p for f, p in zip(data[0], parts, strict=True) if f)
+                return _size(data[1]) + sum(multiples)
             case "product":
-                pairs = zip(("*", *term.data), args, strict=True)
-                return prod(self._factor(symbol, arg) for symbol, arg in pairs)
-            case "case":
-                return max(map(self.of, args[1:]))
-            case "max" | "min":
-                return max(parts)
+                return prod(map(self._factor, ("*", *data), args))
+            case "case" | "max" | "min":
+                return max(map(self.of, args[term.op == "case" :]))
             case "block":
                 return self.of(self._meanings.enter(term))
             case "item":
-                return max(self._item(s, term.data) for s in self._meanings.sources(term))
-            case "apply":
-                return next(parts) + 1 if term.data in _OF_ONE_NUMBER or is_check(term) else inf
-            case "dice":
-                return self._die(term) * next(parts)
+                return max(map(self.of, self._meanings.sources(term)))
+            case "apply" if data in _OF_ONE_NUMBER or is_check(term):
+                return next(parts) + 1
+            case "dice" if not args[1:]:
+                return self._die(term.at) * next(parts)
             case "copies" | "deal":
                 return prod(parts)
-            case "face":
-                return (
-                    _size(term.data.die.highest - 2 * min(term.data.die.lowest, 0))
-                    if isinstance(term.data, dx.Dice)
-                    else len(term.data.words) or inf
-                )
+            case "view":
+                return sum(parts) * (1 + _clamps(data))
             case "ask":
                 return self._answer(term)
-            case "view":
-                return next(parts) * (1 + sum(parts) + _clamps(term.data.data))
+            case "face" if not args:
+                return _largest_in(data) if isinstance(data, dx.Dice) else 1
+            case "loop" | "dice":
+                return self._unknown(_largest_in(term.at), *parts)
+            case "apply" | "face":
+                return self._unknown(*parts)
         return sum(parts)
+
+    def _unknown(self, *sizes: float) -> float:
+        self.has_unknown = True
+        return max(_LEAST_UNKNOWN, *sizes) if sizes else _LEAST_UNKNOWN
 
     def _factor(self, symbol: str, term: Term) -> float:
         if symbol in ("*", "%"):
             return self.of(term)
-        if term.op == "constant" and term.data:
-            return max(_size(1 / Fraction(term.data)), 1)
-        root = self._meanings.root(term)
-        return (
-            1 if is_whole(self._meanings.of(root) if isinstance(root, Variable) else root) else inf
-        )
+        is_number = term.op == "constant" and term.data
+        return max(_size(1 / Fraction(term.data)), 1) if is_number else self._unknown()
 
     def _answer(self, ask: Term) -> float:
-        if not ask.data.questions or ask.data.gives == "dice":
-            return self.of(ask.args[0])
-        asked, pool = ask.data.questions[0].asked, self.of(ask.args[0])
+        pool, asked = self.of(ask.args[0]), ask.data.questions[0].asked
+        if ask.data.gives == "dice":
+            return pool
         if isinstance(asked, Folding):
-            return pool if asked.fold in _OF_SIZE else inf
-        numbers = 1 + sum(self.of(n) for n in ask.args[1:]) * any(
-            v.action == "modify" and v.numbers for t in asked for v in t.views
-        )
-        return (
-            pool
-            * numbers
-            * sum(_size(t.factor) * (1 + sum(_clamps(v.data) for v in t.views)) for t in asked)
-        )
+            steps = [asked.fold.step] if isinstance(asked.fold, Pass) else []
+            return self._unknown(pool, *map(self.of, ask.args[1:]), *map(_largest_constant, steps))
+        return pool * sum(_size(t.factor) * (1 + sum(map(_clamps, t.views))) for t in asked)
 
-    def _die(self, term: Term) -> float:
-        if term.args[1:]:  # Its numbers bound its faces, and so its chance to stop.
-            sides = sum(map(self.of, term.args[1:])) + _largest_number(term.at)
-            return sides * sides * self._depth
-        die = one_die(term.at, self._budget)
-        face = max(_size(term.at.die.lowest), _size(term.at.die.highest), 1) + _clamps(
-            term.at.modifiers
-        )
+    def _die(self, dice: dx.Dice) -> float:
+        die, face = one_die(dice, self._budget), _largest_in(dice)
         if isinstance(die, Faces):
             return face
         chance = float(die.links.extra_go.chance)
         rolls = self._depth * log(2) / -log(chance) if 0 < chance < 1 else inf if chance else 1
         return face * (2 + min(rolls, inf if die.limit is None else _size(die.limit)))
 
-    def _item(self, source: Term, place: int) -> float:
-        if source.op != "loop":
-            return self.of(source)
-        tables = self._loops(source.data)
-        return max([_largest_number(source.at), *(_light_tail(table, place) for table in tables)])
+
+def _largest_in(node: dx.Expr) -> float:
+    """Return the largest number or face that is written in a node, its own count apart."""
+    found: list[Exact] = [1]
+    for part in [node] if isinstance(node, dx.Dice) else node.walk():
+        if isinstance(part, dx.Dice):
+            clamps = (each.value for each in part.modifiers if isinstance(each, dx.Clamp))
+            found += [part.die.lowest, part.die.highest, *clamps]
+        found += [part.value] if isinstance(part, dx.Number) else []
+    return max(map(_size, found))
 
 
-def _light_tail(table: Table, place: int) -> float:
-    """Return twice the greatest value in a column, if the last values weigh next to nothing."""
-    values = (row[place] for row in table.rows)
-    sizes = [sum(map(abs, value)) if isinstance(value, tuple) else abs(value) for value in values]
-    rows = list(zip(sizes, table.counts, strict=True))
-    top = max(value for value, _ in rows)
-    if not top or not table.cut:
-        return _size(top)
-    weight = sum(float(Fraction(v) / top) ** _POWER * (n / table.total) for v, n in rows)
-    return 2 * _size(top) if table.cut <= weight * _HEAVIEST_SHARE else inf
+def _largest_constant(term: Term) -> float:
+    own = [term.data] if term.op == "constant" else []
+    own += [*term.data[0], term.data[1]] if term.op == "sum" else []
+    return max([1, *map(_size, own), *map(_largest_constant, term.args)])
 
 
-def _largest_number(node: dx.Expr) -> float:
-    sizes = [_size(p.value) for p in node.walk() if isinstance(p, dx.Number)]
-    return max([100, *sizes])
+def _clamps(view: View) -> float:
+    modifiers = view.data if isinstance(view.data, tuple) else ()
+    return sum(_size(each.value) for each in modifiers if isinstance(each, dx.Clamp))
 
 
-def _clamps(modifiers: object) -> float:
-    each = modifiers if isinstance(modifiers, tuple) else ()
-    return sum(_size(modifier.value) for modifier in each if isinstance(modifier, dx.Clamp))
-
-
-def _size(value: Fraction | int) -> float:
+def _size(value: Exact) -> float:
     return abs(float(value)) if bits_in(int(value)) < 1000 else inf

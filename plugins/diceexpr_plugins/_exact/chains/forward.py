@@ -6,8 +6,9 @@ not be whole. Once that would be too dear, shares are rounded down, and what is 
 
 from collections.abc import Sequence
 from heapq import heappop, heappush
+from itertools import compress
 from math import gcd, lcm
-from operator import add
+from operator import add, mul
 from typing import Any
 
 from diceexpr.helpers import Exact, bits_in
@@ -19,6 +20,9 @@ from diceexpr_plugins._exact.chains.graph import Graph, Row
 EXACT_BITS = 1024
 """Even where counts are rounded, the chances that fit in so many bits stay exact."""
 _EXACT_BIT_MOVES = 5 * 10**9  # Moves times bits: about a second.
+_MOST_INVERTED = 4
+_Cycle = tuple[tuple[int, tuple[tuple[int, int], ...]], ...]
+"""For each state its total, and its moves to the others, by their places."""
 _Level = tuple[int, tuple[Exact, ...], tuple[Exact, ...]]
 """The gains so far, if counters can go both ways; how far the counters have gone; their values."""
 
@@ -56,6 +60,7 @@ class _Flow:
         self._most_bits = max(affordable, EXACT_BITS) + bits_in(self._tolerance)
         self._scale, self._astray = 1, 0
         self._flow = [0] * len(graph.rows)
+        self._inverses: dict[_Cycle, tuple[list[list[int]], int]] = {}
         self._ends: dict[Row, int] = {}
         start = (0,) * graph.chain.counters
         self._pending: dict[_Level, dict[int, int]] = {(0, start, start): {0: 1}}
@@ -112,19 +117,49 @@ class _Flow:
 
     def _circling(self, members: Sequence[int]) -> list[int]:
         """Return what goes along each way out of the states of a cycle, over all their visits."""
+        graph, places = self._graph, {state: place for place, state in enumerate(members)}
+        inflow = [self._flow[state] for state in members]
+        cycle: _Cycle = tuple(
+            (
+                odds.total,
+                tuple(
+                    (places[t], n)
+                    for t, n in compress(
+                        zip(targets, odds.counts, strict=True), map(places.__contains__, targets)
+                    )
+                ),
+            )
+            for targets, odds in ((graph.targets[state], graph.odds[state]) for state in members)
+        )
+        if len(members) > _MOST_INVERTED:
+            (shares,), common = self._solved(cycle, [inflow])
+        else:  # The same small cycle comes up all over a chain: a round in which both sides miss.
+            if cycle not in self._inverses:
+                units = [[int(a == b) for a in members] for b in members]
+                self._inverses[cycle] = self._solved(cycle, units)
+            inverse, common = self._inverses[cycle]
+            shares = [sum(map(mul, row, inflow)) for row in zip(*inverse, strict=True)]
+            self._budget.spend(
+                8 + prices.products(len(members) ** 2, self._scale.bit_length(), 200)
+            )
+        growth = self._grow(common // gcd(common, *shares))
+        return [share * growth // common for share in shares]
+
+    def _solved(self, cycle: _Cycle, inflows: list[list[int]]) -> tuple[list[list[int]], int]:
+        """Return the shares for each inflow, and the denominator of them all."""
         from flint import fmpq
 
-        graph, inside = self._graph, set(members)
-        sources: dict[int, list[tuple[int, object]]] = {state: [] for state in reversed(members)}
-        for state in members:
-            targets, counts = graph.targets[state], graph.odds[state].counts
-            for target, ways in zip(targets, counts, strict=True):
-                if target in inside:
-                    sources[target].append((state, fmpq(ways, graph.odds[target].total)))
-        equations = {s: (fmpq(self._flow[s], graph.odds[s].total), t) for s, t in sources.items()}
-        shares = solved(equations, self._scale.bit_length(), self._budget)
-        growth = self._grow(lcm(*(int(share.q) for share in shares.values())))
-        return [int((shares[state] * growth).floor()) for state in members]
+        sources: dict[int, list[tuple[int, object]]] = {p: [] for p in reversed(range(len(cycle)))}
+        for place, (_, moves) in enumerate(cycle):
+            for target, ways in moves:
+                sources[target].append((place, fmpq(ways, cycle[target][0])))
+        found = []
+        for inflow in inflows:
+            equations = {p: (fmpq(inflow[p], cycle[p][0]), terms) for p, terms in sources.items()}
+            values = solved(equations, max(inflow).bit_length(), self._budget)
+            found.append([values[place] for place in range(len(cycle))])
+        common = lcm(*{int(share.q) for shares in found for share in shares})
+        return [[int((share * common).p) for share in shares] for shares in found], common
 
     def _send(self, members: Sequence[int], shares: Sequence[int], level: _Level) -> None:
         graph, bits = self._graph, self._scale.bit_length()

@@ -41,9 +41,11 @@ class Machine(NamedTuple):
 class Layer(NamedTuple):
     """What one face does to each state, by its number."""
 
-    moves: dict[Counts, list[Any]]
+    moves: dict[Counts, tuple[Any, ...]]
     """The next state; or with a `scale`, each next state with its ways out of that."""
     scale: int | None
+    settled: dict[int, Any]
+    """The answer of each next state that no later face can change."""
 
 
 class Automaton:
@@ -67,8 +69,13 @@ class Automaton:
         budget.spend(2 * len(states))
         numbers, self.answers = _numbered(states, map(machine.result, states))
         self.layers: dict[Exact, Layer] = {}
+        self._settled = dict(enumerate(self.answers))
         for face, before, moves in reversed(unfolded):
             numbers = self._minimised(face, before, moves, numbers)
+
+    def capped(self, counts: Counts) -> Counts:
+        most = self.most
+        return counts if most is None else tuple([min(count, most) for count in counts])
 
     def _unfolded(
         self, states: Mapping[Any, Counts], face: Exact, most: Counts
@@ -119,9 +126,16 @@ class Automaton:
 
         columns = [[move(each.get(state, _NEVER)) for state in states] for each in moves.values()]
         own, rows = _numbered(states, zip(*columns, strict=True))
-        self.layers[face] = Layer(
-            dict(zip(moves, map(list, zip(*rows, strict=True)), strict=True)), scale
-        )
+        alike: dict[tuple[Any, ...], tuple[Any, ...]] = {}  # Counts that act alike share a column.
+        distinct = (alike.setdefault(column, column) for column in zip(*rows, strict=True))
+        later = self._settled
+        self.layers[face] = Layer(dict(zip(moves, distinct, strict=True)), scale, later)
+        self._settled = {}
+        for number, row in enumerate(rows if later else ()):
+            reached = {*row} - {None}
+            reached = {state for move in reached for state, _ in move} if scale else reached
+            if len(reached) == 1 and (state := reached.pop()) in later:
+                self._settled[number] = later[state]
         return own
 
 

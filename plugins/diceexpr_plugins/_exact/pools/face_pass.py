@@ -3,9 +3,11 @@
 The key is the state of each question, with how many dice of each kind are still to be placed.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import product
 from math import prod
+from operator import contains, getitem
 from typing import Any, NamedTuple
 
 import diceexpr as dx
@@ -72,41 +74,50 @@ class _Pass:
         self._states: list[tuple[int, ...]] = [(0,) * len(questions)]
 
     def ends(self) -> dict[tuple[Any, ...], int]:
-        reached: dict[Any, _Held] = {tuple(pool.sizes for pool in self._pools): {0: 1}}
+        """A state whose answers no later face can change leaves at once. In the end, all do."""
+        pools, ends = self._pools, defaultdict[tuple[Any, ...], int](int)
+        reached: dict[Any, _Held] = {tuple(pool.sizes for pool in pools): {0: 1}}
+        later = prod(layer.scale or 1 for layer in self.automata[0].layers.values())
         for face in prices.with_forecast(self._faces, self._budget):
-            reached = self._placed(reached, face)
-        (held,) = reached.values()
-        self._budget.spend(len(held) * (1 + len(self.automata)))
-        answers = [automaton.answers for automaton in self.automata]
-        return {tuple(map(list.__getitem__, answers, self._states[n])): w for n, w in held.items()}
+            for pool in pools:
+                pool.turn_to(face, self._most)
+            moving = _Moving(self._states, self.automata, self._questions, face, self._budget)
+            reached, self._states = self._placed(reached, moving), list(moving.numbers)
+            settled = moving.settled()
+            later //= self.automata[0].layers[face].scale or 1
+            for left, held in reached.items() if settled else ():
+                self._budget.spend(3 + len(held) // 4)
+                lower = later * prod(p.ways_below(n) for p, n in zip(pools, left, strict=True))
+                for state in [state for state in held if state in settled]:
+                    ends[settled[state]] += held.pop(state) * lower
+        return ends or {tuple(automaton.answers[0] for automaton in self.automata): 1}
 
-    def _placed(self, reached: dict[Any, _Held], face: Exact) -> dict[Any, _Held]:
+    def _placed(self, reached: dict[Any, _Held], moving: "_Moving") -> dict[Any, _Held]:
         pools, budget, bits = self._pools, self._budget, self._bits
-        for pool in pools:
-            pool.turn_to(face, self._most)
-        moving = _Moving(self._states, self.automata, self._questions, face, budget)
         following: dict[Any, _Held] = {}
-        for left, held in prices.with_forecast(reached.items(), budget):
+        work = [(left, held) for left, held in reached.items() if held]
+        for left, held in prices.with_forecast(work, budget):
             each = [pool.options(mine) for pool, mine in zip(pools, left, strict=True)]
             options = prod(len(pool.ways) for pool in each)
             budget.spend(8 + options + prices.products(options * len(held), bits, bits // 4))
             shown, after, ways = (product(*columns) for columns in zip(*each, strict=True))
             last = None
-            for counts, key, factor in zip(shown, after, map(prod, ways), strict=True):
-                if counts != last:
-                    last, moved = counts, moving.moved(held, counts).items()
+            for moves, key, factor in zip(
+                map(moving.__getitem__, shown), after, map(prod, ways), strict=True
+            ):
+                if moves is not last:
+                    last, moved = moves, moves.moved(held).items()
                 if (target := following.get(key)) is None:
                     following[key] = {state: before * factor for state, before in moved}
                     continue
                 for state, before in moved:
                     target[state] = target.get(state, 0) + before * factor
         budget.check_table(sum(map(len, following.values())), bits)
-        self._states = list(moving.numbers)
         return following
 
 
-class _Moving:
-    """Where one face takes all the questions together. Each move is worked out once."""
+class _Moving(dict[tuple[Counts, ...], "_Moves"]):
+    """For the counts of each pool at one face, where those take all the questions together."""
 
     def __init__(
         self,
@@ -116,40 +127,57 @@ class _Moving:
         face: Exact,
         budget: dx.Budget,
     ) -> None:
-        self._states, self._budget = states, budget
-        self._parts = [
-            (a.layers[face], q, a.most) for a, q in zip(automata, questions, strict=True)
-        ]
-        self._is_random = automata[0].layers[face].scale is not None
-        self._moves: dict[tuple[Counts, ...], dict[int, Any]] = {}
+        self.states, self.budget = states, budget
+        self._layers = [automaton.layers[face] for automaton in automata]
+        self._parts = list(zip(automata, self._layers, questions, strict=True))
+        self.is_random = self._layers[0].scale is not None
+        self._alike: dict[tuple[int, ...], _Moves] = {}
         self.numbers: dict[tuple[int, ...], int] = {}
+        """Those of the states after the face."""
 
-    def moved(self, held: _Held, counts: tuple[Counts, ...]) -> _Held:
-        moves = self._moves.setdefault(counts, {})
-        if new := held.keys() - moves.keys():
-            self._find(moves, sorted(new), sum(counts, ()))
+    def __missing__(self, counts: tuple[Counts, ...]) -> "_Moves":
+        self.budget.spend(1 + 2 * len(self._parts))
+        hands = sum(counts, ())
+        columns = [layer.moves[a.capped(q.of(hands))] for a, layer, q in self._parts]
+        self[counts] = self._alike.setdefault(tuple(map(id, columns)), _Moves(self, columns))
+        return self[counts]
+
+    def settled(self) -> dict[int, tuple[Any, ...]]:
+        """Return the answers of those states that are sure of them all."""
+        each = [layer.settled for layer in self._layers]
+        self.budget.spend(len(self.numbers) * len(each) // 2)
+        return {
+            number: tuple(map(dict.__getitem__, each, state))
+            for state, number in self.numbers.items()
+            if all(map(contains, each, state))
+        }
+
+
+class _Moves(dict[int, Any]):
+    """What follows each state, worked out when it is first met."""
+
+    def __init__(self, moving: _Moving, columns: Sequence[Sequence[Any]]) -> None:
+        self._moving, self._columns = moving, columns
+
+    def __missing__(self, state: int) -> Any:
+        moving, numbers = self._moving, self._moving.numbers
+        moving.budget.spend(1 + len(self._columns) // 3)
+        after = tuple(map(getitem, self._columns, moving.states[state]))
+        if moving.is_random:  # Such a question is asked alone.
+            self[state] = [(numbers.setdefault((s,), len(numbers)), ways) for s, ways in after[0]]
+        else:
+            self[state] = numbers.setdefault(after, len(numbers))
+        return self[state]
+
+    def moved(self, held: _Held) -> _Held:
         moved: _Held = {}
-        if self._is_random:
-            self._budget.spend(sum(len(moves[state]) for state in held) // 3)
+        if self._moving.is_random:
+            self._moving.budget.spend(sum(len(self[state]) for state in held) // 3)
             for state, before in held.items():
-                for successor, ways in moves[state]:
+                for successor, ways in self[state]:
                     moved[successor] = moved.get(successor, 0) + before * ways
             return moved
         for state, before in held.items():
-            successor = moves[state]
+            successor = self[state]
             moved[successor] = moved.get(successor, 0) + before
         return moved
-
-    def _find(self, moves: dict[int, Any], new: Sequence[int], counts: Counts) -> None:
-        self._budget.spend(3 + len(new) * (2 + len(self._parts)) // 3)
-        numbers = self.numbers
-        columns = [
-            layer.moves[q.of(counts) if most is None else tuple(min(n, most) for n in q.of(counts))]
-            for layer, q, most in self._parts
-        ]
-        for state in new:
-            after = tuple(map(list.__getitem__, columns, self._states[state]))
-            if self._is_random:  # Such a question is asked alone.
-                moves[state] = [(numbers.setdefault((s,), len(numbers)), n) for s, n in after[0]]
-            else:
-                moves[state] = numbers.setdefault(after, len(numbers))

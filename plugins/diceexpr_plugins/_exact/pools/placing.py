@@ -63,6 +63,11 @@ class Placing:
         self._most, self._widest = most, list(self._most_of_each(face))
         self._options: dict[Counts, Options] = {}
 
+    def ways_below(self, left: Counts) -> int:
+        """Return the ways for some dice to show faces below the current one."""
+        kinds = zip(self._are_cards, self._lower, left, strict=True)
+        return prod(comb(lower, n) if cards else lower**n for cards, lower, n in kinds)
+
     def options(self, left: Counts) -> Options:
         if left not in self._options:
             widths = [
@@ -101,14 +106,21 @@ class Dealing(Placing):
     def most(self, face: Exact) -> Counts:
         return tuple(self._most_of_each(face))
 
+    def ways_below(self, left: Counts) -> int:
+        return _deals(self._lower[0], left)
+
     def _found(self, left: Counts) -> Options:
         found, here = Options([], [], []), self._here[0]
         for shown in product(*(range(min(n, here) + 1) for n in left)):
             if sum(left) - self._lower[0] <= sum(shown) <= here:
                 found.counts.append(tuple(min(n, self._most) for n in shown))
                 found.left.append(tuple(map(sub, left, shown)))
-                found.ways.append(prod(comb(here - sum(shown[:h]), n) for h, n in enumerate(shown)))
+                found.ways.append(_deals(here, shown))
         return found
+
+
+def _deals(cards: int, hands: Counts) -> int:
+    return prod(comb(cards - sum(hands[:place]), size) for place, size in enumerate(hands))
 
 
 def placing(layout: Layout, budget: dx.Budget) -> Placing:
