@@ -8,8 +8,6 @@ from pathlib import Path
 
 import click
 
-from diceexpr._files import replacing
-
 _PROMPT = "dice> "
 _GREETING = "Type an expression such as 4d6kh3. 'help' shows more, and 'quit' or Ctrl-D ends."
 _HELP = """\
@@ -26,16 +24,22 @@ use dnd5e                      Take the definitions of a pack, or of "my.dice"
 What you define lasts until you quit. 'diceexpr --help' lists the commands."""
 _FAREWELLS = ("exit", "quit")
 _CRIES_FOR_HELP = ("help", "?")
-_HISTORY_LINES = 1000
 _INTERRUPTED_STATUS = 130
 
 
 def prompted() -> Iterator[str]:
     click.echo(_GREETING, err=True)
-    history = Path(click.get_app_dir("diceexpr"), "history")
-    _load_history(history)
+    path = Path(click.get_app_dir("diceexpr"), "history")
+    with suppress(ImportError, OSError):
+        from diceexpr._cli.history import load
+
+        load(path)
     while (line := _ask()) is not None and line.strip().lower() not in _FAREWELLS:
-        _remember(line, history)  # Now, since Ctrl-C during the work ends the process at once.
+        # Now, since Ctrl-C during the work ends the process at once.
+        with suppress(ImportError, OSError, UnicodeError):
+            from diceexpr._cli.history import add
+
+            add(line, path)
         if line.strip().lower() in _CRIES_FOR_HELP:
             click.echo(_HELP, err=True)
         else:
@@ -58,29 +62,3 @@ def _ask() -> str | None:
         raise click.exceptions.Exit(_INTERRUPTED_STATUS) from None
     finally:
         signal.signal(signal.SIGINT, previous)
-
-
-def _load_history(path: Path) -> None:
-    # Windows has no readline, and its console keeps a history of its own.
-    with suppress(ImportError, OSError):
-        import readline
-
-        readline.set_history_length(_HISTORY_LINES)
-        readline.read_history_file(path)
-
-
-def _remember(line: str, path: Path) -> None:
-    """Add a line to what is in the file now, as another prompt may have added its own."""
-    with suppress(ImportError, OSError):
-        import readline
-
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch(mode=0o600)
-        with replacing(path) as draft:
-            if path.stat().st_size:
-                readline.clear_history()
-                readline.read_history_file(path)
-            last = readline.get_history_item(readline.get_current_history_length())
-            if line.strip() and line != last:
-                readline.add_history(line)
-            readline.write_history_file(draft)

@@ -14,6 +14,7 @@ _REFRESH_SECONDS = 0.1
 _FLUSH_SECONDS = 0.02
 _UNITS_PER_SECOND = 1_000_000
 _BAR_WIDTH = 20
+_SHORTEST_TASK = 8
 
 
 def write_utf8() -> None:
@@ -87,11 +88,12 @@ class Terminal:
 
     def _draw(self, task: str) -> None:
         screen = Screen.of(sys.stderr)._replace(colour=False)
-        line = f"{monotonic() - self._started:.0f} s  {screen.legible(abridged(task))}"
-        if self._share:
-            bar = screen.bar(self._share * _BAR_WIDTH, 0, _BAR_WIDTH)
-            line = f"[{bar}] {self._share:.0%} of the work limit  {line}"
-        line = padded(shortened(line, screen.width - 1), self._drawn, to_the_right=False)
+        bar = screen.bar(self._share * _BAR_WIDTH, 0, _BAR_WIDTH)
+        line = f"[{bar}] {self._share:.0%} of the work limit  " if self._share else ""
+        line = f"{line}{monotonic() - self._started:.0f} s  "[-(screen.width - 1) :]
+        if (room := screen.width - 1 - len(line)) >= _SHORTEST_TASK:
+            line += shortened(screen.legible(abridged(task)), room)
+        line = padded(line, self._drawn, to_the_right=False)
         sys.stdout.flush()
         print(f"\r{line}", end="", file=sys.stderr, flush=True)
         self._drawn, self._last_drawn = cells(line), monotonic()

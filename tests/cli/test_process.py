@@ -91,6 +91,26 @@ def test_two_prompts_keep_each_others_history(tmp_path):
     assert history.read_text().split()[-4:] == ["1d4", "1d6", "1d8", "1d10"]
 
 
+@pytest.mark.parametrize(("room", "last"), [(200, "999d6"), (10**6, "1d7")])
+def test_the_history_is_replaced_whole_or_not_at_all(tmp_path, room, last):
+    pytest.importorskip("readline")
+    script = f"""
+import contextlib, pathlib, readline, resource
+from diceexpr._cli import history
+for count in range(1000):
+    readline.add_history(f"{{count}}d6")
+readline.write_history_file(path := pathlib.Path("history"))
+resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}))
+with contextlib.suppress(OSError):
+    history.add("1d7", path)
+lines = history.load(path)
+print(len(lines), lines[-1])
+"""
+    done = subprocess.run([sys.executable, "-Bc", script], cwd=tmp_path, stdout=PIPE, text=True)
+    assert done.stdout.split() == ["1000", last]
+    assert os.listdir(tmp_path) == ["history"]
+
+
 def read_until(descriptor, ending):
     seen = b""
     while ending not in seen:

@@ -195,7 +195,7 @@ def moment_caveats(moments: Moments) -> list[str]:
         caveats.append(moments.why_missing)
     elif not moments.exact:
         caveats.append("The mean and standard deviation rest on a cut tail.")
-    if not moments.bounds_exact:
+    if not moments.bounds_exact and (moments.min, moments.max) != (None, None):
         caveats.append("The range is an outer bound: its ends may be out of reach.")
     return caveats
 
