@@ -159,7 +159,7 @@ def test_a_fault_has_its_place_and_its_cause(line, column, words):
 
 def test_a_very_deep_expression_is_refused():
     [answer] = run(f"output {'-' * 1100}1")
-    assert (answer.error.limit, answer.error.line) == ("nesting", 1)
+    assert (answer.error.limit, answer.error.column) == ("nesting", 1006)
 
 
 def test_a_program_needs_an_output():
