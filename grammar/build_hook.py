@@ -15,9 +15,11 @@ class CompileGrammar(BuildHookInterface):
             return
         package = Path(self.root, "grammar", "diceexpr_grammar")
         module = runpy.run_path(str(package / "__init__.py"))
-        tables = Path(self._scratch.name, module["TABLES"])
-        tables.write_bytes(module["tables"]((package / "dice.lark").read_text("utf-8")))
-        build_data["force_include"][str(tables)] = f"{package.name}/{tables.name}"
+        for name in module["GRAMMARS"]:
+            tables = Path(self._scratch.name, module["TABLES"].format(name))
+            grammar = (package / f"{name}.lark").read_text("utf-8")
+            tables.write_bytes(module["tables"](name, grammar))
+            build_data["force_include"][str(tables)] = f"{package.name}/{tables.name}"
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         self._scratch.cleanup()

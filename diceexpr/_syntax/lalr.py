@@ -27,7 +27,7 @@ def _lark() -> lark.Lark:
             "installs under the same name. Give d20 an environment of its own, and here run: "
             "pip uninstall lark-parser, then pip install --force-reinstall lark"
         )
-    return lalr_parser(Builder())
+    return lalr_parser("dice", Builder())
 
 
 def parse(text: str, limits: Limits) -> Expr:

@@ -1,7 +1,7 @@
 """Tying each call to the definition that it names."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from diceexpr._errors import AmbiguousError, DiceSyntaxError, DiceValueError, Origin
@@ -30,11 +30,10 @@ def linked(tree: Expr, definitions: Definitions, hidden: Collection[str] = ()) -
 
 
 def defined(
-    name: str, heading: str, body: Expr, origin: Origin, earlier: Definitions
+    name: str, written: Sequence[str], body: Expr, origin: Origin, earlier: Definitions
 ) -> Definition:
-    """Return a definition, given the text between its brackets."""
-    written = heading.lower().split(",") if heading.strip() else []
-    parameters = tuple(re.sub(r"\s*\(\s*\)", "()", each.strip()) for each in written)
+    """Return a definition, given its parameters as they are written."""
+    parameters = tuple("".join(each.lower().split()) for each in written)
     names = [each.removesuffix("()") for each in parameters]
     for each in (name, *names):
         if not is_name(each):

@@ -1,10 +1,13 @@
-"""Programs: text cut into statements, and what each statement says."""
+"""Programs: what each statement says, and what it leaves for the next."""
+
+from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from diceexpr._errors import DiceError, DiceSyntaxError, DiceValueError, Origin
 from diceexpr._limits import Limits, exceeded
@@ -16,27 +19,18 @@ from diceexpr._syntax.sweeps import read_sweep
 from diceexpr._text import printable
 from diceexpr._tree import Expr
 
+if TYPE_CHECKING:
+    from diceexpr._syntax.cutting import Statement
+
+_TITLES = ("TITLE", "QUOTED_TITLE")
 # The patterns are text, compiled on first use: a plain roll needs none of them.
-_GAP = r"(?:[\s\ufeff]|#.*+)*+"
-# Labels, words and comments hide what is in them. A closing bracket may stand at the margin.
-_ENDS = r"""\[[^\[\]{0}]*\]|"[^"\n]*"|[“”][^“”\n]*[“”]|#.*|(?P<end>;{1})"""
-_END, _END_OR_MARGIN = _ENDS.format("", ""), _ENDS.format(r"\n", r"|\n(?=[^\s#)}])")
-# No expression starts as one of these does, so their first words stay usable as names.
-_DEF = r"(?i)def\s++(?!x\()\w++\s*+\(|def\s++(?=\w++\s*+=(?!=))"
-_HEADING = r"(?i)def\s+(\w+)\s*\(((?:[^()]|\(\s*\))*+)\)\s*=(?!=)"
-_USE = rf"""(?i)use\s+(?:(?!x[0-9]|xd[0-9])([a-z][\w.-]*+)|["“]([^"”\n]*)["”]){_GAP}"""
-_FOR = r"(?is)for\s+(\w+)\s*=(?!=)([^#]*+)(?:#.*)?"
-_FOR_IN = r"(?i)(for\s+\w+)\s+in\b"
-_DECLARATIONS = (_DEF, _HEADING, _USE, _FOR, _FOR_IN)
-_TITLE = (
-    r"""(?:["“](?P<quoted>[^"”\n]*)["”]\s*"""
-    r"""|(?![/!])(?P<plain>(?:(?![0-9%] *[,;])[^:{\["“#\n])++)):"""
-)
 _WORD_OR_LOOKUP = '["“→]|->'
 _DATUM = "[-+.0-9,;−¼-¾⅐-⅞]"
 _CHANCE_FIRST = r"[-*•\s]*+(?:[0-9.,]++ *+(?:%|(?:/|in) *+[0-9]++)|[0-9]*+[¼-¾⅐-⅞]%?) *+:"
 _TWO_CELLS = r"[^;=\n]++;[0-9.]++%?;*+\r?\n"  # A spreadsheet's `wolves;3`, with more rows below.
-_SIGNS_OF_STATEMENTS = re.compile(r"\[[^\[\]]*\]|#.*|(?P<sign>[;:]|\b(?:def|use|for)\s)", re.I)
+_SIGNS_OF_STATEMENTS = re.compile(
+    r"\[[^\[\]]*\]|#(?![0-9]).*|(?P<sign>[;:]|\b(?:def|use|for)\s)", re.I
+)
 
 
 def is_plain(text: str) -> bool:
@@ -77,8 +71,6 @@ class Program:
         """The names that are given a value from outside the program."""
         self.colon_may_be_data = False
         """Whether `read` may take a whole `name: ...`, so that it is tried if a title fails."""
-        self.has_statements = True
-        """False if `read` must be handed each line whole, whatever `:` and `;` it holds."""
         self.read_whole: Callable[[str, str | None], Iterator[Output] | None] = lambda *_: None
         """Returns the outputs of a text and its file, if it is in a dialect of whole texts."""
         self.vetted: Callable[[str, str | None, Output], Output] = lambda text, file, output: output
@@ -93,97 +85,122 @@ class Program:
         """Yield each output of a text that is made of our own statements."""
         if len(text) > self.limits.length:
             yield Output(text, 1, error=exceeded(self.limits, "length"))
-            return
-        if file is None and (not self.has_statements or is_plain(text)):
+        elif file is None and is_plain(text):
             yield self._output(text, Origin(text, 0), 1)
-            return
-        line, counted = 1, 0
-        for start, end in self._spans(text, has_margin=file is not None):
-            line, counted = line + text.count("\n", counted, start), start
-            statement, origin = text[start:end].rstrip(), Origin(text, start, file)
-            try:
-                if not self._declared(statement, origin):
-                    yield self._output(statement, origin, line)
-            except DiceError as error:
-                yield Output(statement, line, error=error._located(origin))
-
-    def _spans(self, text: str, *, has_margin: bool) -> Iterator[tuple[int, int]]:
-        start = _after_gap(text, 0)
-        is_prose = bool(self.colon_may_be_data and not has_margin and re.match(_TWO_CELLS, text))
-        for found in re.finditer(_END_OR_MARGIN if has_margin else _END, text):
-            if not found["end"] or found.start() < start:
-                continue
-            # Prose has semicolons of its own, and its reader must see what follows them.
-            if found[0] == ";" and (
-                is_prose := is_prose or self._is_prose(text[start : found.start()])
-            ):
-                continue
-            if found.start() > start:
-                yield start, found.start()
-            start, is_prose = _after_gap(text, found.end()), False
-        if start < len(text):
-            yield start, len(text)
-
-    def _is_prose(self, statement: str) -> bool:
-        if not statement or any(re.match(each, statement) for each in _DECLARATIONS):
-            return False
-        title = re.match(_TITLE, statement)
-        rest = statement[title.end() if title else 0 :]
-        # `miss: 25` and `25%: miss` are readable, but as rows they have others after them.
-        datum = "[^0-9]+" if re.match(_CHANCE_FIRST, statement) else "[-+0-9./ %]+"
-        is_datum = title and self.colon_may_be_data and re.fullmatch(datum, rest)
-        has_words = self.colon_may_be_data or re.search(r"\s[^\W\d]{2}", rest.strip())
-        return bool(is_datum or (has_words and not is_readable(rest, self.limits)))
-
-    def _declared(self, statement: str, origin: Origin) -> bool:
-        """Take in a `def`, a `use` or a `for`. Return False for any other statement."""
-        if heading := re.match(_HEADING, statement):
-            name = heading[1].lower()
-            if name in self.reserved:
-                raise DiceValueError(f"The name '{name}' is reserved. Choose another.")
-            earlier = self.definitions
-            self.definitions = {**earlier, name: f"The definition of '{name}' was refused."}
-            inner = origin._replace(offset=origin.offset + heading.end())
-            if _after_gap(statement, heading.end()) == len(statement):
-                raise DiceSyntaxError("Expected an expression after =. Indent any further lines.")
-            body = _within(inner, statement[heading.end() :], partial(parse, limits=self.limits))
-            definition = defined(name, heading[2], body, origin, earlier)
-            self.definitions = {**earlier, name: replace(definition, is_built_in=self.is_built_in)}
-        elif re.match(_DEF, statement):
-            raise DiceSyntaxError("Expected the form def name(a, b()) = ..., or def name() = ...")
-        elif used := re.fullmatch(_USE, statement):
-            source = used[2] if used[1] is None else used[1]
-            is_file = used[1] is None or source.lower().endswith(".dice")
-            self.definitions = merged(self.definitions, self.load(source, is_file))
-        elif sweep := re.fullmatch(_FOR, statement):
-            name, values = read_sweep(sweep[1], sweep[2], self.limits)
-            self.sweeps = {**self.sweeps, name: values}
-        elif sweep := re.match(_FOR_IN, statement):
-            start, end = origin.offset + sweep.end(1), origin.offset + sweep.end()
-            rewrite = f"{origin.text[:start]} ={origin.text[end:]}"
-            raise DiceSyntaxError("Expected the form for ac = 12..20.", rewrites=[rewrite])
         else:
-            return False
-        return True
+            yield from self._taken(text, file)
 
-    def _output(self, statement: str, origin: Origin, line: int) -> Output:
-        is_rows = self.colon_may_be_data and re.match(f"{_CHANCE_FIRST}[^:]*+:", statement)
-        may_have_title = ":" in statement and self.has_statements and not is_rows
-        found = may_have_title and re.match(_TITLE, statement)
-        title = _title(found) if found else None
-        start = _after_gap(statement, found.end()) if found else 0
+    def _taken(self, text: str, file: str | None, *, is_trial: bool = False) -> Iterator[Output]:
+        from diceexpr._syntax.cutting import cut
+
+        line, counted = 1, 0
+        for statement in cut(text, file is not None, partial(self._is_prose, text, file)):
+            line, counted = line + text.count("\n", counted, statement.start), statement.start
+            source = text[statement.start : statement.end].rstrip()
+            origin = Origin(text, statement.start, file)
+            try:
+                output = self._take(statement, source, origin, line)
+            except DiceError as error:
+                output = Output(source, line, error=error._located(origin))
+            if output and output.error and file is not None and not is_trial:
+                self._blame_indent(output.error, source, origin)
+            if output:
+                yield output
+
+    def _is_prose(self, text: str, file: str | None, statement: Statement) -> bool:
+        """Say whether a `;` after a statement is prose's own, whose reader must see the rest."""
+        if statement.token("DEF", "USE", "FOR"):
+            return False
+        if self.colon_may_be_data and file is None and re.match(_TWO_CELLS, text):
+            return True
+        rest = text[statement.body : statement.end]
+        # `miss: 25` and `25%: miss` are readable, but as rows they have others after them.
+        is_chance_first = re.compile(_CHANCE_FIRST).match(text, statement.start)
+        datum = "[^0-9]+" if is_chance_first else "[-+0-9./ %]+"
+        is_datum = statement.token(*_TITLES) and re.fullmatch(datum, rest)
+        has_words = self.colon_may_be_data or re.search(r"\s[^\W\d]{2}", rest.strip())
+        is_prose = has_words and not is_readable(rest, self.limits)
+        return bool(is_prose or (self.colon_may_be_data and is_datum))
+
+    def _take(self, statement: Statement, source: str, origin: Origin, line: int) -> Output | None:
+        """Return an output, or take in a `def`, a `use` or a `for`."""
+
+        def texts(*kinds: str) -> list[str]:
+            return [
+                origin.text[start:end] for kind, start, end in statement.tokens if kind in kinds
+            ]
+
+        body = source[statement.body - statement.start :]
+        if statement.fault is not None:
+            message = "Expected the form def name(a, b()) = ..., or def name() = ..."
+            raise DiceSyntaxError(message)._located(origin._replace(offset=statement.fault))
+        if statement.token("DEF"):
+            self._define(texts("NAME")[0].lower(), texts("PARAMETER"), body, origin, statement.body)
+        elif statement.token("USE"):
+            [name] = texts("PACK") or [texts("FILE")[0][1:-1]]
+            is_file = bool(statement.token("FILE")) or name.lower().endswith(".dice")
+            self.definitions = merged(self.definitions, self.load(name, is_file))
+        elif word := statement.token("IN"):
+            rewrite = f"{origin.text[: word.start]}={origin.text[word.end :]}"
+            raise DiceSyntaxError("Expected the form for ac = 12..20.", rewrites=[rewrite])
+        elif statement.token("FOR"):
+            name, values = read_sweep(texts("NAME")[0], body.partition("#")[0], self.limits)
+            self.sweeps = {**self.sweeps, name: values}
+        else:
+            title = next((_title(each, body) for each in texts(*_TITLES)), None)
+            return self._output(source, origin, line, title, len(source) - len(body))
+        return None
+
+    def _define(
+        self, name: str, parameters: Sequence[str], body: str, origin: Origin, offset: int
+    ) -> None:
+        if name in self.reserved:
+            raise DiceValueError(f"The name '{name}' is reserved. Choose another.")
+        earlier = self.definitions
+        self.definitions = {**earlier, name: f"The definition of '{name}' was refused."}
+        if not body:
+            raise DiceSyntaxError("Expected an expression after =. Indent any further lines.")
+        tree = _within(origin._replace(offset=offset), body, partial(parse, limits=self.limits))
+        definition = defined(name, parameters, tree, origin, earlier)
+        self.definitions = {**earlier, name: replace(definition, is_built_in=self.is_built_in)}
+
+    def _blame_indent(self, error: DiceError, source: str, origin: Origin) -> None:
+        """Name the cause of a fault, if its statement's indented lines can stand alone."""
+        if not (indents := re.findall(r"\n([^\S\n]++)(?=[^\s#])", source)):
+            return
+        flush = source.replace(f"\n{min(indents, key=len)}", "\n")
+        if not any(each.error for each in copy(self)._taken(flush, origin.file, is_trial=True)):
+            error.message = "An indented line continues the one above it. Start it at the margin."
+            before, after = origin.text[: origin.offset], origin.text[origin.offset + len(source) :]
+            error.args, error.rewrites = (error.message,), (before + flush + after,)
+
+    def _output(
+        self, source: str, origin: Origin, line: int, title: str | None = None, start: int = 0
+    ) -> Output:
+        """Return the output of a statement, whose roll is from `start` on."""
+        if self.colon_may_be_data and re.match(f"{_CHANCE_FIRST}[^:]*+:", source):
+            title, start = None, 0
+        elif title and source[0] not in '"“' and self._is_commented(title):
+            title, start = None, 0
         try:
             try:
-                tree = self._tree(statement, start, origin, title)
+                tree = self._tree(source, start, origin, title)
             except DiceError:
-                if not (found and self.colon_may_be_data and re.match(_DATUM, statement[start:])):
+                if not (start and self.colon_may_be_data and re.match(_DATUM, source[start:])):
                     raise
-                title, tree = None, self._tree(statement, 0, origin, None)
+                title, tree = None, self._tree(source, 0, origin, None)
         except DiceError as error:
-            return Output(statement, line, title=title, error=error)
+            return Output(source, line, title=title, error=error)
         used = tree.parameters if self.sweeps else ()
         sweeps = {name: values for name, values in self.sweeps.items() if name in used}
-        return Output(statement, line, tree, title=title, _sweeps=sweeps)
+        return Output(source, line, tree, title=title, _sweeps=sweeps)
+
+    def _is_commented(self, title: str) -> bool:
+        """Tell `ac #2: the higher` from `Sword #2: 1d8`: what stands before the # has a value."""
+        roll, mark, _ = title.lower().partition("#")
+        if not mark or not is_readable(roll, self.limits):
+            return False
+        return parse(roll, self.limits).parameters <= {*self.parameters, *self.sweeps}
 
     def _tree(self, statement: str, start: int, origin: Origin, title: str | None) -> Expr:
         context = Context(self.definitions, title, (*self.parameters, *self.sweeps))
@@ -200,18 +217,14 @@ class Program:
         return replace(tree, notes=tuple(dict.fromkeys(notes))) if notes != tree.notes else tree
 
 
-def _title(found: re.Match[str]) -> str:
-    """Return a title, less a mark of Markdown's that closes after it, as in `**Hit:** 2d6`."""
-    title = found["plain"] or found["quoted"]
-    opening = found["plain"] and re.search(r"(?<!\S)([*_`]++)[^*_`]++$", title)
-    if opening and opening[1] in found.string[found.end() :]:
+def _title(token: str, rest: str) -> str:
+    """Return a title, less its quotes, or a mark that closes after it, as in `**Hit:** 2d6`."""
+    title = token.removesuffix(":")
+    if title[0] in '"“':
+        title = title.rstrip()[1:-1]
+    elif (opening := re.search(r"(?<!\S)([*_`]++)[^*_`]++$", title)) and opening[1] in rest:
         title = title[: opening.start()] + title[opening.end(1) :]
     return printable(title.strip())
-
-
-def _after_gap(text: str, start: int) -> int:
-    found = re.compile(_GAP).match(text, start)
-    return found.end() if found else start
 
 
 def _within(whole: Origin, part: str, read: Callable[[str], Expr]) -> Expr:

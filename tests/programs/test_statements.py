@@ -190,3 +190,29 @@ def test_an_engine_can_be_given_definitions():
     assert engine.moments("stat()").max == 18
     with pytest.raises(dx.DiceSyntaxError):
         dx.Engine(definitions="def f() = 1+")
+
+
+@pytest.mark.parametrize(
+    ("text", "titles"),
+    [
+        ("Sword #1: 1d8; Épée [2H] #2: 1d12", ["Sword #1", "Épée [2H] #2"]),
+        ("Big sword; two hands: 2d6", ["Big sword; two hands"]),
+        ("2d6 #1: a comment; still one", [None]),
+        ("for ac = 12\nac #2: a comment", [None]),
+        ("1d6[a: b]", [None]),
+    ],
+)
+def test_a_title_is_told_from_a_comment_and_a_label(text, titles):
+    assert [(each.title, each.error) for each in dx.run(text)] == [(it, None) for it in titles]
+
+
+def test_a_fault_in_a_heading_is_pointed_at_and_spoils_only_its_statement():
+    refusal, answer = dx.run("def f(a b) = 3; 2d6\n")
+    assert (refusal.error.column, answer.result.mean) == (9, 7)
+
+
+@pytest.mark.parametrize("text", ["1d6\n  1d8", "A: 1d6\n\tB: 1d8", "def f() = 1d6\n f()"])
+def test_a_stray_indent_is_named(text):
+    [answer] = dx.run(text)
+    assert "indented line continues" in answer.error.message
+    assert answer.error.rewrites == ("\n".join(map(str.strip, text.split("\n"))),)

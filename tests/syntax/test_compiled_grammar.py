@@ -6,12 +6,12 @@ import pytest
 
 import diceexpr as dx
 import diceexpr_grammar
-from diceexpr._syntax import lalr
+from diceexpr._syntax import cutting, lalr
 
 
 def reading(text):
     try:
-        tree = dx.parse(text)
+        tree = dx.Engine().parse(text)
     except dx.DiceError as error:
         return str(error)
     return tree, tree.notes
@@ -20,12 +20,15 @@ def reading(text):
 @pytest.fixture
 def use_saved_tables(tmp_path, monkeypatch):
     """Give a switch to a folder with the tables, and no grammar to fall back on."""
-    grammar = (resources.files(diceexpr_grammar) / "dice.lark").read_text("utf-8")
-    (tmp_path / diceexpr_grammar.TABLES).write_bytes(diceexpr_grammar.tables(grammar))
+    for name in diceexpr_grammar.GRAMMARS:
+        grammar = (resources.files(diceexpr_grammar) / f"{name}.lark").read_text("utf-8")
+        tables = diceexpr_grammar.tables(name, grammar)
+        (tmp_path / diceexpr_grammar.TABLES.format(name)).write_bytes(tables)
 
     def switch():
         monkeypatch.setattr(resources, "files", lambda _: tmp_path)
         lalr._lark.cache_clear()
+        cutting._lark.cache_clear()
 
     yield switch
     lalr._lark.cache_clear()
@@ -37,6 +40,7 @@ def test_saved_tables_give_the_same_trees_and_errors(use_saved_tables):
         "let x = d6! in x given x > 1",
         "{d4,-3..3}kh",
         "2d6+",
+        "def f(a) = a; Épée #1: f(2)",
         "2d6r1",
         "1d6\u212a",
     ]
