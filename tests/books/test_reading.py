@@ -86,6 +86,8 @@ def test_lines_may_break_anywhere():
         ("1d4 goblins plus 1d6 wolves", [2.5, 3.5]),
         ("2d4*10 gp, 1d6*10 sp and (1d4+1) x 1,000 cp", [50, 35, 3500]),
         ("2d4 +1 arrows, 1d4+1/level, 1d8+4/19–20", [5, 2.5, 8.5]),
+        ("3 (1d6) magical fire damage plus 7 (2d6) cold damage", [10.5]),
+        ("<p><![ 1d6</p>", [3.5]),
         ("1d6<sup>2</sup> rats", [3.5]),
         ("| Dagger | 1d4 | +2 |\n|-|-|-|\n| Axe | 1d6 | +1 |", [2.5, 3.5]),
     ],

@@ -13,6 +13,7 @@ from markdown_it.token import Token
 _MARKDOWN = MarkdownIt("commonmark").enable("table").disable(["code", "list"])
 _PAGE = re.compile(r"\s*+<(?:!doctype|html|\?xml)", re.I)
 _PRODUCT = re.compile(r"(?<=[0-9)])\*(?=[0-9(])")  # Two of these would pass for emphasis.
+_STRAY_SECTION = re.compile(r"<!\[(?!CDATA\[|if |endif\])")  # HTMLParser fails on one.
 _PLAIN = str.maketrans(
     dict.fromkeys("\xa0\u2002\u2003\u2007\u2009\u200a\u202f\f\v\r", " ")
     | dict.fromkeys("\u2010\u2011\u2012", "-")
@@ -43,7 +44,8 @@ class Line:
 def lines_of(text: str) -> list[Line]:
     text = _PRODUCT.sub("×", re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")))
     reader = _Reader()
-    reader.feed(text if _PAGE.match(text) else "".join(_html(text)))
+    html = text if _PAGE.match(text) else "".join(_html(text))
+    reader.feed(_STRAY_SECTION.sub("&lt;![", html))
     reader.close()
     return reader.lines
 

@@ -15,7 +15,7 @@ _TYPE = (
 _TYPES = rf"{_TYPE}(?:(?:,? or |, | ){_TYPE}){{0,5}}"
 _DAMAGE = (
     rf" (?:points? of )?(?:(?P<type>{_TYPES})(?: damage\b)?"
-    r"|(?:(?!plus|and|or|if)[^\W\d]++ )?damage\b)"
+    r"|(?:(?!(?:plus|and|or|if|to|the|of|for|it|its|takes?)\b)[^\W\d]++ ){0,2}damage\b)"
 )
 _AVERAGE = r"(?<![-−–+\w.,/])(?P<average>[0-9][0-9,]{0,8}+)(?<!,) ?\( ?"
 _PART = (

@@ -16,7 +16,7 @@ from diceexpr_plugins.book.passages import Passage, continues, with_cells
 from diceexpr_plugins.book.phrases import NEARBY, Phrase, phrases_in
 from diceexpr_plugins.book.tables import Table, tables_at
 
-_UNITS_PER_CHARACTER = 2
+_UNITS_PER_LINE, _UNITS_PER_ROLL = 40, 150
 _ANY_ROLL = re.compile(r"[dD][0-9%]|[-−–+] ?[0-9]")
 _CAIRN = re.compile(r"[0-9] HP\b.{0,40}[0-9] (?:STR|DEX|WIL)\b")
 _TWO_WEAPONS = re.compile(r"(d[0-9]+) ?\+ ?(d[0-9]+)")
@@ -33,7 +33,7 @@ class Reader:
         self._headings: list[str] = []
 
     def outputs(self, text: str) -> Iterator[dx.Output]:
-        self._engine.budget.spend(_UNITS_PER_CHARACTER * len(text))
+        self._engine.budget.spend(len(text) + _UNITS_PER_LINE * text.count("\n"))
         lines = [with_cells(line) for line in lines_of(text)]
         place, running = 0, list[Line]()
         while place < len(lines):
@@ -104,6 +104,7 @@ class Reader:
         return _output(source, table.line, tree, title, slips)
 
     def _roll(self, passage: Passage, phrase: Phrase, title: str) -> None:
+        self._engine.budget.spend(_UNITS_PER_ROLL)
         source, line = passage.text[phrase.start : phrase.end], passage.line_at(phrase.start)
         before = passage.text[max(phrase.start - NEARBY, 0) : phrase.start]
         try:
