@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from diceexpr._answers.answer import Answer
@@ -40,21 +40,14 @@ def displays(answers: Iterable[Answer], style: Style) -> Iterator[Display]:
                 told.add((answer.input, text))
                 yield message
 
-    views: Iterator[View[Any]] = map(view_of, answers)
-    first = next(views, None)
-    views = chain([first] if first else [], views)
-    if first and first.answer.dialect and not (style.full or first.is_listing):
-        from diceexpr._views.sheets import fits_a_line, sheet
+    for view in _gathered(map(view_of, answers), style):
+        if isinstance(view, list):
+            from diceexpr._views.sheets import sheet
 
-        every = list(views)
-        answered = [view for view in every if view.found is not None]
-        is_plain = all(fits_a_line(v) and not v.answer._question.sweeps for v in answered)
-        if is_plain and len(answered) > _MOST_IN_FULL:
-            told_of = (message for view in every for message in untold(view.answer))
-            yield Display(chain(sheet(answered, style), told_of))
-            return
-        views = iter(every)
-    for view in views:
+            yield from _finished(sweeps, messages, style)
+            remarks = (message for each in view for message in untold(each.answer))
+            yield Display(chain(sheet(view, style), remarks))
+            continue
         answer, question = view.answer, view.answer._question
         if question.sweeps and not (style.full or view.is_listing):
             from diceexpr._views.sweeps import Sweep, may_share
@@ -72,6 +65,25 @@ def displays(answers: Iterable[Answer], style: Style) -> Iterator[Display]:
         elif refusal := list(untold(answer)):
             yield Display(refusal)
     yield from _finished(sweeps, messages, style)
+
+
+def _gathered(views: Iterable[View[Any]], style: Style) -> Iterator[View[Any] | list[View[Any]]]:
+    """Yield each view, but the many plain outputs of a whole text as one list."""
+
+    def may_be_listed(view: View[Any]) -> bool:
+        if style.full or not view.answer.dialect or view.answer._question.sweeps:
+            return False
+        from diceexpr._views.sheets import fits_a_line
+
+        return view.found is None or fits_a_line(view)
+
+    for is_plain, alike in groupby(views, may_be_listed):
+        if is_plain:
+            run = list(alike)
+            is_many = sum(view.found is not None for view in run) > _MOST_IN_FULL
+            yield from [run] if is_many else run
+        else:
+            yield from alike
 
 
 def _finished(sweeps: list[Sweep], messages: list[Block], style: Style) -> Iterator[Display]:

@@ -16,7 +16,7 @@ _LONGEST_SOURCE = 80
 
 
 def sheet(views: Sequence[View[Any]], style: Style) -> Iterator[Block]:
-    rows = list(map(_row, views))
+    rows = [_row(view) for view in views if view.found is not None]
     if style.is_document:
         yield table_of(["line", "mean", "range", "title", "roll"], rows)
     else:

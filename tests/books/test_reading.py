@@ -88,6 +88,7 @@ def test_lines_may_break_anywhere():
         ("2d4 +1 arrows, 1d4+1/level, 1d8+4/19–20", [5, 2.5, 8.5]),
         ("3 (1d6) magical fire damage plus 7 (2d6) cold damage", [10.5]),
         ("<p><![ 1d6</p>", [3.5]),
+        ("2d6+1 x 100 gp, or 1d10 × 10 + 5 sp", [800, 60]),
         ("1d6<sup>2</sup> rats", [3.5]),
         ("| Dagger | 1d4 | +2 |\n|-|-|-|\n| Axe | 1d6 | +1 |", [2.5, 3.5]),
     ],

@@ -42,6 +42,7 @@ def test_every_form_of_one_table(text):
     [
         "| d2 | A | d2 | B |\n|-|-|-|-|\n| 1 | a | 1 | c |\n| 2 | b | 2 | d |",
         "| d2 | A |\n|-|-|\n| 1 | a |\n| 2 | b |\n| d2 | B |\n| 1 | c |\n| 2 | d |",
+        "Roll 1d2:\n1 a\n2 b\nRoll 1d2:\n1 c\n2 d",
         "d2 A\n1 a\n2 b\nd2 B\n1 c\n2 d",
     ],
 )
@@ -123,7 +124,7 @@ def test_a_roll_lists_its_words():
 
 
 def test_a_roll_throws_the_dice_in_a_word():
-    word = "2d4 skeletons, 9 (3d1 × 3) gp, room D4"
+    word = "2d4 skeletons, 9 (2d1+1 × 3) gp, room D4"
     rolls = [dx.roll(f'"{word}"', seed=seed) for seed in range(99)]
     assert {roll.total for roll in rolls} == {word}
     filled = {roll.as_dict()["filled"] for roll in rolls}

@@ -21,5 +21,5 @@ SUM = rf"(?<![\w#])(?<![0-9][.,])(?:\({_TERMS}\){_TIMES}{_NUMBER}|{_TERMS})"
 
 
 def plain(roll: str) -> str:
-    """Return a sum with one spelling for its products."""
-    return re.sub(_TIMES, " * ", roll)
+    """Return a sum with a book's sign for its products, which `rulebook` takes of a whole sum."""
+    return re.sub(_TIMES, " × ", roll)

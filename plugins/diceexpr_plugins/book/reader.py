@@ -131,7 +131,7 @@ class Reader:
 
     def _average(self, roll: str) -> Exact | None:
         try:
-            return self._engine.moments(roll).mean
+            return self._engine.moments(self._tree(roll)).mean
         except dx.DiceError:
             return None
 

@@ -151,6 +151,8 @@ def _in_bare_lines(lines: Sequence[Line], start: int) -> tuple[list[Table], int]
         parts = _FOLD.split(_text(line), len(tables) - 1) if tables[1:] else [_text(line)]
         found = [_BARE_ROW.fullmatch(part) for part in parts]
         is_full = any(table.rows[-1].high >= most for table in tables if table.rows)
+        if rows and rows[0].low > least and not _is_named(heading.text):
+            break
         if line.is_heading or place > end + _LONGEST_ROW or (is_full and place > end):
             break
         if found[0] and _is_next(found[0], rows, most if place > end else inf):
@@ -161,7 +163,7 @@ def _in_bare_lines(lines: Sequence[Line], start: int) -> tuple[list[Table], int]
                     cell = [Line(line.number, row["text"])] if row["text"] else []
                     table.rows += _row(row, row["range"], line.number, [cell])
             end = place + 1
-        elif line.opens or line.cells or _is_bare_heading(lines, place):
+        elif line.opens or line.cells or _is_bare_heading(lines, place, least):
             break
     # Prose has dice and numbered lines too. A table under it must span the whole roll.
     spans = [(row.low, row.high) for table in tables for row in table.rows]
@@ -189,9 +191,12 @@ def _is_next(found: re.Match[str], rows: Sequence[Row], most: float) -> bool:
     return rows[-1].low <= row.low <= most and is_like
 
 
-def _is_bare_heading(lines: Sequence[Line], place: int) -> bool:
-    below = lines[place + 1 : place + 2]
-    return _is_named(lines[place].text) and any(_BARE_ROW.fullmatch(each.text) for each in below)
+def _is_bare_heading(lines: Sequence[Line], place: int, least: int) -> bool:
+    """Say whether a line starts another table: by its form, or as the rows start again."""
+    row = _BARE_ROW.fullmatch(lines[place + 1].text) if place + 1 < len(lines) else None
+    starts_again = row and next(_row(row, "", 0, [])).low <= least
+    text = lines[place].text
+    return bool(row and (_is_named(text) or (starts_again and _ROLL.search(text))))
 
 
 def _is_named(heading: str) -> bool:

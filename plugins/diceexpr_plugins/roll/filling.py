@@ -15,9 +15,10 @@ _PRINTED = re.compile(rf"(?<![-+\w])[0-9]+ \((?P<averaged>{SUM})\)|(?!D|d[0-9]+$
 def filled(word: str, run: Run) -> str:
     def thrown(found: re.Match[str]) -> str:
         try:
-            plan = plan_for(run.engine.parse(plain(found["averaged"] or found[0])), run.budget)
+            tree = run.engine.parse(plain(found["averaged"] or found[0]), dialect="rulebook")
         except (dx.DiceSyntaxError, dx.AmbiguousError):
             return found[0]
+        plan = plan_for(tree, run.budget)
         return exact_text(plan.roll(Run(run.engine, run.budget, run.source, plan.fewest_dice)))
 
     run.budget.spend(1 + len(word) // 8)
