@@ -178,9 +178,8 @@ class Program:
         self, source: str, origin: Origin, line: int, title: str | None = None, start: int = 0
     ) -> Output:
         """Return the output of a statement, whose roll is from `start` on."""
-        if self.colon_may_be_data and re.match(f"{_CHANCE_FIRST}[^:]*+:", source):
-            title, start = None, 0
-        elif title and source[0] not in '"“' and self._is_commented(title):
+        is_rows = self.colon_may_be_data and re.match(f"{_CHANCE_FIRST}[^:]*+:", source)
+        if is_rows or (title and source[0] not in '"“' and self._is_commented(title)):
             title, start = None, 0
         try:
             try:

@@ -151,7 +151,7 @@ def _in_bare_lines(lines: Sequence[Line], start: int) -> tuple[list[Table], int]
         parts = _FOLD.split(_text(line), len(tables) - 1) if tables[1:] else [_text(line)]
         found = [_BARE_ROW.fullmatch(part) for part in parts]
         is_full = any(table.rows[-1].high >= most for table in tables if table.rows)
-        if rows and rows[0].low > least and not _is_named(heading.text):
+        if rows and rows[0].low not in (least, 0, -inf) and not _is_named(heading.text):
             break
         if line.is_heading or place > end + _LONGEST_ROW or (is_full and place > end):
             break
@@ -194,7 +194,8 @@ def _is_next(found: re.Match[str], rows: Sequence[Row], most: float) -> bool:
 def _is_bare_heading(lines: Sequence[Line], place: int, least: int) -> bool:
     """Say whether a line starts another table: by its form, or as the rows start again."""
     row = _BARE_ROW.fullmatch(lines[place + 1].text) if place + 1 < len(lines) else None
-    starts_again = row and next(_row(row, "", 0, [])).low <= least
+    is_wrapped = row and re.match(r"[a-z]+[.,]|(?:hour|minute|round|day|foot)\b", row["text"] or "")
+    starts_again = row and not is_wrapped and next(_row(row, "", 0, [])).low <= least
     text = lines[place].text
     return bool(row and (_is_named(text) or (starts_again and _ROLL.search(text))))
 
