@@ -121,7 +121,8 @@ def test_dice_may_be_named_as_people_type_them(typed, meant):
         ("let p = 2d1 in max(p)+count(p, 1)", "3", [[("1", False), ("1", False)]]),
         ("1d1+5 >= 6", "Yes", [[("1", False)]]),
         ("def hit() = 1d1 > 1; hit()", "No", [[("1", False)]]),
-        ('repeat(2, 1d{"gem"})', "2 × gem", [[("gem", False)]] * 2),
+        ('repeat(2, 1d{"gem"})', "2 gem", [[("gem", False)]] * 2),
+        ("maximize(choose(0, (1d1)d1) > 0)", "Yes", [[("1", False)]] * 2),
         ("1d1", "1", [[("1", False)]]),
     ],
 )

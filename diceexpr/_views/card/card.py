@@ -11,6 +11,7 @@ from diceexpr._front_end import option_text
 from diceexpr._results.strategy import Decision, Strategy
 from diceexpr._text import abridged
 from diceexpr._tree import ChooseDice, ChooseNumber, Expr, Name
+from diceexpr._tree.verdicts import asks_yes_or_no
 from diceexpr._views.blocks import Note, Sentences, Table
 from diceexpr._views.card.phrases import (
     Pool,
@@ -21,7 +22,6 @@ from diceexpr._views.card.phrases import (
     ways_to_pick,
 )
 from diceexpr._views.card.rules import Rule, Way, rules_for
-from diceexpr._views.layout.facts import asks_yes_or_no
 from diceexpr._views.layout.figures import as_decimal, as_percent
 
 _Row = tuple[str, str]

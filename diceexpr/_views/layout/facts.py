@@ -7,8 +7,7 @@ from diceexpr._numbers import Exact
 from diceexpr._results.distribution import Distribution
 from diceexpr._results.moments import Moments
 from diceexpr._results.outcomes import Outcome, Outcomes
-from diceexpr._tree import Call, Compare, Expr, Logic, Not, Number
-from diceexpr._tree.traversal import results
+from diceexpr._tree.verdicts import asks_yes_or_no
 from diceexpr._views.layout import cells
 from diceexpr._views.layout.cells import Cell
 from diceexpr._views.layout.curve import Curve, slack_of
@@ -29,7 +28,6 @@ from diceexpr._views.layout.margins import roughly, with_margin
 
 _OUTSIDE_MIDDLE = Fraction(1, 20)
 _SHORT_FRACTION = 13
-_PASSING_CALLS = ("maximize", "minimize", "choose")  # Each gives what an argument does.
 _COARSE = 10  # With a margin this wide, the last digits of a median mean nothing.
 
 
@@ -41,26 +39,6 @@ def name_of(table: Distribution) -> str:
 def is_test(table: Distribution) -> bool:
     """Say whether the roll answers yes or no, so that one chance tells all."""
     return asks_yes_or_no(table._expression) and table.counts.keys() <= {0, 1}
-
-
-def asks_yes_or_no(expr: Expr | None) -> bool:
-    endings, stack = [], [expr] if expr else []
-    opened = set()
-    while stack:
-        node = stack.pop()
-        if (definition := node._definition) is None:
-            is_game = isinstance(node, Call) and node.name in _PASSING_CALLS
-            stack += (inner := node.children if is_game else results(node))
-            endings += [] if inner else [node]
-        elif definition.origin not in opened:
-            opened.add(definition.origin)
-            stack.append(definition.body)
-    is_constant = all(isinstance(ending, Number) for ending in endings)
-    return not is_constant and all(map(_is_verdict, endings))
-
-
-def _is_verdict(expr: object) -> bool:
-    return isinstance(expr, Compare | Logic | Not) or expr in (Number(0), Number(1))
 
 
 def word_label(word: str) -> str:

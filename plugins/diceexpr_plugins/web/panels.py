@@ -10,6 +10,7 @@ Data = dict[str, Any]
 
 _MOST_ROWS = 250
 _MOST_SETTINGS = 24
+_MOST_NAMED = 4
 _VIEWS = {"exactly": "Exactly", "at-least": "At least", "at-most": "At most"}
 
 
@@ -67,11 +68,15 @@ def panel(views: Mapping[str, Sequence[Data]]) -> Data:
         "title": (
             heading["title"] or heading["expression"]
             if heading
-            else " vs ".join(names or [name for name, _ in legend])
+            else _versus(names or [name for name, _ in legend])
         ),
         "expression": heading["expression"] if heading and heading["title"] else "",
         "views": {view: list(_arranged(views, view, bool(heading))) for view in views},
     }
+
+
+def _versus(names: Sequence[str]) -> str:
+    return " vs ".join(names) if len(names) <= _MOST_NAMED else f"{len(names)} rolls compared"
 
 
 def _arranged(views: Mapping[str, Sequence[Data]], view: str, has_title: bool) -> Iterator[Data]:

@@ -1,20 +1,19 @@
 """Rolls, as the page draws them."""
 
-from collections import Counter
+import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
 import diceexpr as dx
-from diceexpr.helpers import abridged, exact_text
-from diceexpr_plugins.web.panels import Data, of_kind
+from diceexpr.helpers import abridged, asks_yes_or_no, exact_text, tally
+from diceexpr_plugins.web.panels import Data
 
 _MOST_DICE = 200
 _MOST_STATES = 60
 _MOST_FACES = 12
 _LONGEST_EXPRESSION = 200
-_WORK_TO_KNOW_A_TEST = 100_000
+_ROLLED_COUNT = re.compile(r"^\(.*\)(?=d[0-9{])")
 _KEEP = {"max": dx.Select("kh", 1), "min": dx.Select("kl", 1)}
 _KEEP_ALL = dx.Select("dl", 0)
 
@@ -32,7 +31,7 @@ def _roll_data(answer: dx.Answer, engine: dx.Engine, sharers: int) -> Data:
         result = engine.roll(telling)
     [roll] = dx.Report(result).data()[0]["rolls"]
     total = _total_text(roll)
-    is_test = total in ("0", "1") and _is_test(expr, engine)
+    is_test = total in ("0", "1") and asks_yes_or_no(expr)
     labels = list(roll.get("label_totals", {}).items())
     if labels and roll["unlabelled"] != "0":
         labels.append(("unlabelled", roll["unlabelled"]))
@@ -77,27 +76,14 @@ def _total_text(roll: Data) -> str:
     if isinstance(total, dict):
         return ", ".join(f"{name} {value}" for name, value in total.items())
     if isinstance(total, list):
-        return (
-            ", ".join(f"{count} × {word}" for word, count in Counter(total).most_common())
-            or "nothing"
-        )
+        return tally(total)
     return str(total)
-
-
-def _is_test(expr: dx.Expr, engine: dx.Engine) -> bool:
-    """Say whether a roll answers yes or no, as its odds would have it."""
-    with suppress(dx.DiceError):
-        [blocks] = dx.Report(engine.limited(work=_WORK_TO_KNOW_A_TEST).distribution(expr)).blocks()
-        return any(bars["labels"] == ["true", "false"] for bars in of_kind(blocks, "bars"))
-    return isinstance(expr, dx.Compare | dx.Logic | dx.Not)
 
 
 def _modifier(expr: dx.Expr) -> str:
     """Return the number that a sum adds to its dice, as `+3`."""
-    if isinstance(expr, dx.Compare | dx.Label):
-        return _modifier(expr.children[0])
-    terms = expr.terms if isinstance(expr, dx.Sum) else ()
-    added = sum(map(_constant, terms))
+    expr = expr.left if isinstance(expr, dx.Compare) else expr
+    added = 0 if isinstance(expr, dx.Number) else _constant(expr)
     return f"{'+' * (added > 0)}{abridged(exact_text(added))}" if added else ""
 
 
@@ -105,6 +91,8 @@ def _constant(term: dx.Expr) -> int | Fraction:
     match term:
         case dx.Number(value):
             return value
+        case dx.Sum(terms):
+            return sum(map(_constant, terms))
         case dx.Negate(operand):
             return -_constant(operand)
         case dx.Label(operand):
@@ -171,7 +159,8 @@ def _abridged(groups: Sequence[Data], room: int) -> tuple[list[Data], int]:
                 dice.append(die | {"faces": die["faces"][-_MOST_FACES:]})
                 room -= max(len(die["faces"]), 1)
         left_out += len(group["dice"]) - len(dice)
-        shown += [group | {"dice": dice}] if dice else []
+        name = _ROLLED_COUNT.sub("", group["expression"])  # The dice themselves say how many.
+        shown += [group | {"expression": abridged(name), "dice": dice}] if dice else []
     return shown, left_out
 
 

@@ -92,7 +92,11 @@ export function chartFigure(plot, panel, width) {
   });
   const [first] = plot.lines;
   const peak = first?.xs[first.ys.indexOf(Math.max(...first.ys))];
-  select(plot.x_label === "Outcome" ? plot.places.findIndex(([x]) => x === peak) : 0);
+  select(
+    plot.x_label === "Outcome" && !plot.x_names.length
+      ? plot.places.findIndex(([x]) => x === peak)
+      : 0,
+  );
   return html("div", { class: "chart" }, readout, slider);
 }
 

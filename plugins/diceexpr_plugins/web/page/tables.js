@@ -2,6 +2,8 @@
 
 import { html } from "./dom.js";
 
+const LONGEST_UNBROKEN = 12;
+
 /** @param {Table} table */
 export function tableOf({ caption, header, rows, shades, numeric, look = "shaded" }) {
   /** @param {number} column */
@@ -16,7 +18,11 @@ export function tableOf({ caption, header, rows, shades, numeric, look = "shaded
     return html(
       "tr",
       {},
-      html("th", { scope: "row", class: !!name?.includes(" ", 12) && "words" }, name),
+      html(
+        "th",
+        { scope: "row", class: !!name && name.length > LONGEST_UNBROKEN && "words" },
+        name,
+      ),
       ...cells,
     );
   });
