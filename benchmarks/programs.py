@@ -42,6 +42,28 @@ def neon_city(ice):
     return Score().evaluate(ice.d6.pool(12), ice.d6.pool(12))
 
 
+def opposed(ice):
+    class Score(ice.MultisetEvaluator):
+        def initial_state(self, order, *_):
+            if order != ice.Order.Descending:
+                raise ice.UnsupportedOrder
+            return 0, False, False
+
+        def next_state(self, state, order, face, ours, theirs):
+            score, we_showed, they_showed = state
+            we_showed, they_showed = we_showed or ours > 0, they_showed or theirs > 0
+            return (
+                score + ours * (not they_showed) - theirs * (not we_showed),
+                we_showed,
+                they_showed,
+            )
+
+        def final_outcome(self, state, *_):
+            return state[0]
+
+    return Score().evaluate(ice.d10.pool(10), ice.d10.pool(10))
+
+
 TYPES = dict(zip("abcefg", (24, 12, 8, 6, 6, 4), strict=True))
 
 
@@ -60,6 +82,7 @@ ROUNDS = """def attack() = if 1d20 >= 8 then 2d6+3 else 0;
 loop hp = 300, n = 0 until hp <= 0 next hp = hp-attack(), n = n+1 in n"""
 NEON = """loop score = 0 for face, action, danger over 12d6, 12d6 until score > 0
 next score = (action > danger)*(face+(face == 6)*(action-danger-1)) in score"""
+OPPOSED = "let p = 10d10, q = 10d10 in count(p, >max(q))-count(q, >max(p))"
 HAND = "let hand = draw(7, d{{{}}}) in ({})".format(
     ", ".join(f'"{kind}":{copies}' for kind, copies in TYPES.items()),
     ", ".join(f'{kind} = count(hand, "{kind}")' for kind in TYPES),
@@ -78,8 +101,9 @@ PROGRAMS = {
     "`longest_run(30d12)`": (
         "longest_run(30d12)",
         lambda ice: ice.d12.pool(30).largest_straight(),
-        1.5,
+        10,
     ),
     "Neon City Overdrive, 12 against 12": (NEON, neon_city, 1),
-    "7 cards of six types from 60": (HAND, six_types, 1),
+    "Opposed pools of 10d10": (OPPOSED, opposed, 10),
+    "7 cards of six types from 60": (HAND, six_types, 10),
 }

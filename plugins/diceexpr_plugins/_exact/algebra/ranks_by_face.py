@@ -7,6 +7,7 @@ ordinary mixed dice need only one state for each number of dice placed.
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import cache
 from math import lcm, prod
 from typing import Any, NamedTuple
 
@@ -120,6 +121,17 @@ class _FacePass:
         following: _States = {}
         finished = self._ring.constant(0)
         held = len(self.finished)
+
+        @cache
+        def score_above(rank: int) -> int:
+            pairs = zip(gains, self._ranks, strict=True)
+            return sum(gain * max(min(own.stop, rank) - own.start, 0) for gain, own in pairs)
+
+        def monomial(placed: int, showing: int, ways: int) -> Any:
+            """Return `ways` times x to the score of the next `showing` ranks."""
+            power = score_above(placed + showing) - score_above(placed)
+            return self._ring.from_dict({(power,): ways}) if power else ways
+
         for unplaced, polynomial in prices.with_forecast(self._states.items(), self._budget):
             placed, mine = self._size - sum(unplaced), unplaced[kind]
             needed = self.depth - placed
@@ -129,7 +141,7 @@ class _FacePass:
             for showing, choices in enumerate(binomial_terms(mine, 1, ways, needed)):
                 if lower or showing == mine:
                     after = (*unplaced[:kind], mine - showing, *unplaced[kind + 1 :])
-                    term = polynomial * self._term(gains, placed, showing, choices)
+                    term = polynomial * monomial(placed, showing, choices)
                     held += _accumulate(following, after, term)
             if mine >= needed:  # The rest cannot score, so all that is left is to count them.
                 enough = (ways + lower) ** mine - sum(binomial_terms(mine, lower, ways, needed))
@@ -138,21 +150,13 @@ class _FacePass:
                     for k, (w, n) in enumerate(zip(self._lower_ways, unplaced, strict=True))
                     if k != kind
                 )
-                finished += polynomial * self._term(gains, placed, needed, enough * prod(others))
+                finished += polynomial * monomial(placed, needed, enough * prod(others))
             self._budget.check_memory(2 * held * (self.bits // 8 + 60) + 400 * len(following))
         if len(finished):
             self._budget.spend(prices.sparse_terms(len(self.finished), self.bits))
             self.finished += finished
             self._budget.check_table(len(self.finished), self.bits)
         self._states = following
-
-    def _term(self, gains: Sequence[int], placed: int, showing: int, ways: int) -> Any:
-        """Return `ways` times x to the score of the next `showing` ranks."""
-        power = sum(
-            gain * max(min(ranks.stop, placed + showing) - max(ranks.start, placed), 0)
-            for gain, ranks in zip(gains, self._ranks, strict=True)
-        )
-        return self._ring.from_dict({(power,): ways})
 
 
 def _accumulate(states: _States, key: tuple[int, ...], polynomial: Any) -> int:

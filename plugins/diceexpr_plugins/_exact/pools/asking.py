@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from inspect import unwrap
 from itertools import islice
 from typing import Any
@@ -42,7 +42,7 @@ def _listing(answer: Callable[[tuple[Exact, ...]], Any] = tuple) -> Machine:
 
 class Answering:
     def __init__(self, engine: dx.Engine, column: Callable[[Term, Frame], Column]) -> None:
-        self._engine, self._budget, self._column = engine, engine.budget, column
+        self._function, self._budget, self._column = cache(engine.function), engine.budget, column
         self._joints: dict[object, dict[tuple[Any, ...], Table]] = {}
 
     def of_dice(self, dice: Any, asking: Asking, numbers: Sequence[Any]) -> Any:
@@ -121,7 +121,7 @@ class Answering:
         asked = question.asked
         if not (isinstance(asked, Folding) and isinstance(asked.fold, str)) or asked.views:
             return None
-        fold = self._engine.function(asked.fold)
+        fold = self._function(asked.fold)
         if not (isinstance(fold, dx.Fold) and unwrap(fold.step) is LARGEST_SET.step):
             return None
         if not (isinstance(pool, Copies) and len(pool.count) == 1):
@@ -161,7 +161,7 @@ class Answering:
         return machine._replace(step=filtered)
 
     def _folding(self, name: str, arguments: Sequence[Exact]) -> Machine:
-        fold: Any = self._engine.function(name)
+        fold: Any = self._function(name)
         if not isinstance(fold, dx.Fold):
             return _listing(lambda dice: fold.function(dice, *arguments))
         step, answer = fold.step, fold.answer

@@ -42,6 +42,8 @@ class Placing:
         self.bits = sum(prices.power_bits(table.total, count) for table, count in kinds)
         self._lower = [table.total for table, _ in kinds]
         self._are_cards = [isinstance(table, Deck) for table, _ in kinds]
+        self._here: list[int] = []
+        self._options: dict[Counts, Options] = {}
 
     @property
     def hands(self) -> Counts:
@@ -58,10 +60,11 @@ class Placing:
 
     def turn_to(self, face: Exact, most: int) -> None:
         """Go on to the next face. More dice than `most` on it make no difference."""
-        self._here = [weights.get(face, 0) for weights in self._weights]
+        before, self._here = self._here, [weights.get(face, 0) for weights in self._weights]
         self._lower = list(map(sub, self._lower, self._here))
         self._most, self._widest = most, list(self._most_of_each(face))
-        self._options: dict[Counts, Options] = {}
+        if before != self._here or any(self._are_cards) or not all(self._lower):
+            self._options = {}
 
     def ways_below(self, left: Counts) -> int:
         """Return the ways for some dice to show faces below the current one."""
