@@ -19,7 +19,7 @@ Column = Sequence[Any]
 """A term's value in each case. Where it is still to be rolled, that is a table or a random pool."""
 CELLS_PER_UNIT = 14
 _UNITS_PER_FRACTION = 20  # To compare it, hash it and sort it, as most are.
-_CELLS_AT_ONCE = 40_000
+_CELLS_AT_ONCE = 10_000
 
 
 class Frame(NamedTuple):

@@ -25,7 +25,7 @@ from diceexpr_plugins._ir.terms import (
     item,
 )
 
-_DEEPEST = 12  # A chain of names that each read the last must not become one deep term.
+_DEEPEST = 60  # A chain of names that each read the last must not become one deep term.
 _WIDEST_FACTOR = 4
 _UNITS_PER_TERM = 6
 _Owner = int | Variable | None
@@ -180,12 +180,13 @@ class Plan:
     def _owners_given(self, pinned: set[Variable]) -> dict[Variable, _Owner]:
         body = self.outputs[0] if self._is_divisible else ZERO
         users: dict[Variable, set[_Owner]] = {name: {None} for name in pinned}
+        depths: Counter[Variable] = Counter()
         places = enumerate(body.args) if body.args else None
         for user, term in places or [(None, output) for output in self.outputs]:
             for name in term.reads:
                 users.setdefault(name, set()).add(user)
+                depths[name] = max(depths[name], term.depth)
         owners: dict[Variable, _Owner] = {}
-        depths: Counter[Variable] = Counter()
         for name, roll in reversed(self.bindings.items()):
             first, *others = users.get(name) or [None]
             slot = body.slot(first) if isinstance(first, int) else Slot.ONCE
@@ -195,11 +196,11 @@ class Plan:
             fits &= not (
                 isinstance(first, int) and body.op == "ask" and _gives_row(roll) and roll.is_pool
             )
-            owner = first if fits and not others and depths[name] < _DEEPEST else None
+            owner = first if fits and not others and depths[name] + roll.depth < _DEEPEST else None
             owners[name] = owner
             for read in roll.reads:
                 users.setdefault(read, set()).add(name if owner is None else owner)
-                depths[read] = max(depths[read], 1 + (owner is not None) * depths[name])
+                depths[read] = max(depths[read], roll.depth + (owner is not None) * depths[name])
         return owners
 
     def _split(self) -> bool:

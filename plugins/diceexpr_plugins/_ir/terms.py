@@ -59,7 +59,18 @@ _NOTHING: frozenset["Variable"] = frozenset()
 class Term:
     """An operation on terms. Two that are equal and `random` are rolled apart."""
 
-    __slots__ = ("_hash", "args", "at", "can_fail", "data", "kind", "op", "random", "reads")
+    __slots__ = (
+        "_hash",
+        "args",
+        "at",
+        "can_fail",
+        "data",
+        "depth",
+        "kind",
+        "op",
+        "random",
+        "reads",
+    )
 
     def __init__(
         self,
@@ -73,11 +84,14 @@ class Term:
         self.at = at
         """The node, or nodes, that a refusal points to."""
         reads, (random, can_fail, _) = _NOTHING, kind
+        depth = data.depth if op == "block" else 0
         for arg in self.args:
+            depth = depth if depth > arg.depth else arg.depth
             random, can_fail = random or arg.random, can_fail or arg.can_fail
         if read := [arg.reads for arg in self.args if arg.reads]:
             reads = read[0].union(*read[1:]) if len(read) > 1 else read[0]
         self.reads: frozenset[Variable] = reads
+        self.depth: int = depth + 1
         self.random: bool = random
         self.can_fail: bool = can_fail
         self._hash: int | None = None
@@ -184,6 +198,7 @@ class Block:
         self, parameters: list[Variable], steps: list[Step], body: Term, fails: Term | None
     ) -> None:
         self.parameters, self.steps, self.body, self.fails = parameters, steps, body, fails
+        self.depth = 1 + max([body.depth, *(step.roll.depth for step in steps)])
 
     def __repr__(self) -> str:
         return f"{self.parameters}: {self.steps} in {self.body}"

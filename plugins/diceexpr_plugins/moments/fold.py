@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from operator import add, mul
 
 import diceexpr as dx
+from diceexpr.helpers import Exact
 from diceexpr_plugins._exact.blocks import Cases
 from diceexpr_plugins._exact.evaluator import Evaluator
 from diceexpr_plugins._exact.solver import TOLERANCE
@@ -33,10 +35,11 @@ _WORK_TO_AVOID_A_CUT = 300_000
 class Fold:
     """Every term that it meets reads nothing, so all are independent."""
 
-    def __init__(self, engine: dx.Engine, codes: Codes) -> None:
+    def __init__(self, engine: dx.Engine, codes: Codes, cut: Fraction) -> None:
+        self._cut = cut
         self._engine, self._budget, self._codes = engine, engine.budget, codes
         self.outer = OuterBounds(engine, lambda term: self.of(term).range)
-        self._tabler = Tabler(engine, codes, self.outer)
+        self._tabler = Tabler(engine, codes, self.outer, cut)
 
     def of(self, term: Term) -> Figures:
         self._budget.spend(_UNITS_PER_TERM)
@@ -161,25 +164,24 @@ class Fold:
             for value in self._tabler.table(count).values:
                 as_count(value, node)
             number = replace(number, range=Interval(max(low, End(0, False)), number.range.high))
-        if not number.mean and number.exact:
+        if not (number.mean or number.cut):
             return Figures.constant(0)
         return self._combined(Figures.repeated, each(), number)
 
-    def _mixture(self, cases: list[tuple[int, Figures]]) -> Figures:
+    def _mixture(self, cases: list[tuple[int, Figures]], cut: Exact = 0) -> Figures:
         # Cancelling can leave the sum as long as all the different denominators together.
         denominators = {case.variance.denominator * case.mean.denominator for _, case in cases}
         longest = max(2 * case.bits + ways.bit_length() for ways, case in cases)
         bits = longest + sum(denominator.bit_length() for denominator in denominators)
         self._budget.spend(len(cases) * (20 + 3 * operation_units("/", bits, longest, whole=False)))
-        return mixture(cases)
+        return mixture(cases, cut)
 
     def _conditional(self, term: Term) -> Figures | None:
         selector, *branches = term.args
         test = self._tabler.table(selector)
         if test.cut and len(test) < len(branches):  # Another branch may lie beyond the cut.
             return None
-        figures = self._mixture([(n, self.of(branches[int(place)])) for place, n in test])
-        return replace(figures, exact=False) if test.cut else figures
+        return self._mixture([(n, self.of(branches[int(place)])) for place, n in test], test.cut)
 
     def _block(self, term: Term) -> Figures | None:
         evaluator = Evaluator(self._engine, self._codes, TOLERANCE)
@@ -190,7 +192,9 @@ class Fold:
         if is_endless(term.data.body):
             with suppress(dx.LimitError):
                 work = min(_WORK_TO_AVOID_A_CUT, self._budget.work_left // 2 + 1)
-                if figures := Fold(self._engine.limited(work=work), self._codes)._by_cases(term):
+                if figures := Fold(
+                    self._engine.limited(work=work), self._codes, self._cut
+                )._by_cases(term):
                     return figures
         try:
             return self._tabler.figures(term)

@@ -1,21 +1,23 @@
 """From a tree to its moments."""
 
+from contextlib import suppress
 from fractions import Fraction
 from typing import cast
 
 import diceexpr as dx
 from diceexpr.helpers import simplest
 from diceexpr_plugins._exact.evaluator import Evaluator
-from diceexpr_plugins._exact.solver import TOLERANCE
+from diceexpr_plugins._exact.solver import LARGEST_CUT, TOLERANCE
 from diceexpr_plugins._ir.games import Game
 from diceexpr_plugins._ir.program import compiled
 from diceexpr_plugins._ir.terms import Term
 from diceexpr_plugins.moments.counters import chain_figures
 from diceexpr_plugins.moments.figures import Figures
 from diceexpr_plugins.moments.fold import Fold
-from diceexpr_plugins.moments.intervals import Interval
+from diceexpr_plugins.moments.intervals import ANYTHING, Interval
 from diceexpr_plugins.moments.tabled import NotKnownError, counted
 
+_MARGIN = 10_000  # Values are larger at a later cut, and several tables may share it.
 _WHY_MISSING = "Its rarest results grow too fast to tell: they may outweigh all the others."
 
 
@@ -25,12 +27,17 @@ def summarise(tree: dx.Expr, engine: dx.Engine) -> dx.Moments | dx.Outcomes:
         return cast(dx.Outcomes, engine.evaluate(tree))
     if not isinstance(root, Term):
         return _of_game(root, Evaluator(engine, codes, TOLERANCE))
-    fold = Fold(engine, codes)
+    fold = Fold(engine, codes, LARGEST_CUT)
     try:
         figures = fold.of(root)
-    except NotKnownError as error:
-        return _moments(None, error.reach if error.term is root else fold.outer.of(root))
-    return _moments(figures, figures.range)
+    except NotKnownError:
+        return _moments(None, fold.outer.of(root))
+    reach = figures.range
+    if figures.cut and figures.cut > figures.cut_needed:
+        with suppress(dx.LimitError, NotKnownError):
+            figures = Fold(engine, codes, figures.cut_needed / _MARGIN).of(root)
+            reach = figures.range
+    return _moments(None if figures.cut and figures.cut > figures.cut_needed else figures, reach)
 
 
 def _moments(
@@ -44,12 +51,11 @@ def _moments(
             None, None, low, high, False, are_true, why_missing=_WHY_MISSING, strategy=strategy
         )
     mean, variance = Fraction(figures.mean), Fraction(figures.variance)
-    return dx.Moments(mean, variance, low, high, figures.exact, are_true, strategy=strategy)
+    return dx.Moments(mean, variance, low, high, not figures.cut, are_true, strategy=strategy)
 
 
 def _of_game(game: Game, evaluator: Evaluator) -> dx.Moments:
     from diceexpr_plugins._exact.best_play import BestPlay
-    from diceexpr_plugins.moments.intervals import ANYTHING
 
     play = BestPlay(game, evaluator)
     graph, zeros = play.graph, (0,) * len(game.slopes)

@@ -1,12 +1,12 @@
 """How large a value can be just past its table's cut, which says how far its mean can be out.
 
 The chance of an explosion falls geometrically, and arithmetic grows only as a polynomial, so what
-lies further out adds less. A loop or a plugin's function can grow as fast as its chance falls. So
-with one of those, the end of the table must also be seen to weigh next to nothing.
+lies further out adds less. A loop or a plugin's function can grow as fast as its chance falls. Then
+the table's own greatest value grows with each later cut, and the figures never come close.
 """
 
 from fractions import Fraction
-from math import inf, log, prod
+from math import ceil, inf, log, prod
 
 import diceexpr as dx
 from diceexpr.helpers import Exact, bits_in
@@ -16,21 +16,17 @@ from diceexpr_plugins._ir.questions import Folding, Pass, View, is_check
 from diceexpr_plugins._ir.terms import Term, Variable
 from diceexpr_plugins._rules.chains import one_die
 from diceexpr_plugins._rules.faces import Faces
+from diceexpr_plugins.moments.intervals import Extended
 
-_POWER, _HEAVIEST_SHARE = 8, Fraction(1, 1000)
 _OF_ONE_NUMBER = ("abs", "ceil", "floor", "round")
 _LEAST_UNKNOWN = 100.0
 
 
-def magnitude(term: Term, table: Table, budget: dx.Budget) -> float:
+def magnitude(term: Term, table: Table, budget: dx.Budget) -> Extended:
     """Return the bound for a term and its cut table; infinite if there is none."""
-    bounds = _Magnitudes(Fraction(table.cut), budget)
-    bound, top = bounds.of(term), max(abs(table.values[0]), abs(table.values[-1]))
-    if not (bounds.has_unknown and top):
-        return bound
-    budget.spend(4 * len(table))
-    weight = sum(float(Fraction(v) / top) ** _POWER * (n / table.total) for v, n in table)
-    return max(bound, 2 * _size(top)) if table.cut <= weight * _HEAVIEST_SHARE else inf
+    bound = _Magnitudes(Fraction(table.cut), budget).of(term)
+    top = max(abs(table.values[0]), abs(table.values[-1]))
+    return bound if bound == inf else max(ceil(bound), 2 * top)
 
 
 class _Magnitudes:
@@ -40,7 +36,6 @@ class _Magnitudes:
         self._depth = 2 * (cut.denominator.bit_length() - cut.numerator.bit_length() + 1)
         self._budget, self._meanings = budget, Meanings()
         self._known: dict[Term, float] = {}
-        self.has_unknown = False
 
     def of(self, term: Term) -> float:
         """Bound a number; or for a pool, both its size and the sum of its dice without signs."""
@@ -82,20 +77,16 @@ class _Magnitudes:
             case "face" if not args:
                 return _largest_in(data) if isinstance(data, dx.Dice) else 1
             case "loop" | "dice":
-                return self._unknown(_largest_in(term.at), *parts)
+                return _unknown(_largest_in(term.at), *parts)
             case "apply" | "face":
-                return self._unknown(*parts)
+                return _unknown(*parts)
         return sum(parts)
-
-    def _unknown(self, *sizes: float) -> float:
-        self.has_unknown = True
-        return max(_LEAST_UNKNOWN, *sizes) if sizes else _LEAST_UNKNOWN
 
     def _factor(self, symbol: str, term: Term) -> float:
         if symbol in ("*", "%"):
             return self.of(term)
         is_number = term.op == "constant" and term.data
-        return max(_size(1 / Fraction(term.data)), 1) if is_number else self._unknown()
+        return max(_size(1 / Fraction(term.data)), 1) if is_number else _unknown()
 
     def _answer(self, ask: Term) -> float:
         pool, asked = self.of(ask.args[0]), ask.data.questions[0].asked
@@ -103,7 +94,7 @@ class _Magnitudes:
             return pool
         if isinstance(asked, Folding):
             steps = [asked.fold.step] if isinstance(asked.fold, Pass) else []
-            return self._unknown(pool, *map(self.of, ask.args[1:]), *map(_largest_constant, steps))
+            return _unknown(pool, *map(self.of, ask.args[1:]), *map(_largest_constant, steps))
         return pool * sum(_size(t.factor) * (1 + sum(map(_clamps, t.views))) for t in asked)
 
     def _die(self, dice: dx.Dice) -> float:
@@ -113,6 +104,10 @@ class _Magnitudes:
         chance = float(die.links.extra_go.chance)
         rolls = self._depth * log(2) / -log(chance) if 0 < chance < 1 else inf if chance else 1
         return face * (2 + min(rolls, inf if die.limit is None else _size(die.limit)))
+
+
+def _unknown(*sizes: float) -> float:
+    return max([_LEAST_UNKNOWN, *sizes])
 
 
 def _largest_in(node: dx.Expr) -> float:

@@ -1,0 +1,181 @@
+"""Games at their real size, and the methods that they stand on, each against a slow route."""
+
+from collections import Counter, defaultdict
+from fractions import Fraction
+from itertools import combinations
+
+import pytest
+
+import diceexpr as dx
+from agreement import agrees_with_oracle, chances_of
+from diceexpr_plugins._exact.chains import forward
+
+STRICT = dx.Engine(limits=dx.Limits.strict(), installed=False)
+OURS, THEIRS = "if 1d20 >= 8 then 2d6+4 else 0", "if 1d20 >= 10 then 1d12+5 else 0"
+DUEL = (
+    "loop a = {0}, b = {0} until a <= 0 or b <= 0 "
+    f"next b = b-({OURS}), a = a-(if b > 0 then ({THEIRS}) else 0) in b <= 0"
+)
+DECK = "d{1..13:4}"
+
+
+def rounds_to_deal(attack, damage):
+    """Return the chance that it takes each number of rounds, in floats."""
+    hits, left, rounds = chances_of(dx.distribution(attack)), {damage: 1.0}, []
+    while sum(left.values()) > 1e-15:
+        after = defaultdict(float)
+        for hp, chance in left.items():
+            for dealt, share in hits.items():
+                after[max(hp - dealt, 0)] += chance * float(share)
+        rounds.append(after.pop(0, 0))
+        left = after
+    return rounds
+
+
+def test_a_duel_is_a_race_of_two_independent_fighters():
+    ours, theirs = rounds_to_deal(OURS, 60), rounds_to_deal(THEIRS, 60)
+    wins = sum(chance * sum(theirs[turn:]) for turn, chance in enumerate(ours))
+    table = STRICT.distribution(DUEL.format(60))
+    assert not table.truncated
+    assert float(table.mean) == pytest.approx(wins, abs=1e-12)
+
+
+def test_rounding_stays_within_the_bound_that_it_states(monkeypatch):
+    exact = dx.distribution(DUEL.format(30))
+    monkeypatch.setattr(forward, "_EXACT_BIT_MOVES", 0)
+    monkeypatch.setattr(forward, "EXACT_BITS", 40)
+    rounded, figures = dx.distribution(DUEL.format(30)), dx.moments(DUEL.format(30))
+    assert 0 < abs(rounded.probability(1) - exact.mean) <= rounded.truncated < 1e-12
+    assert (figures.exact, figures.min, figures.max) == (False, 0, 1)
+    assert abs(figures.mean - exact.mean) < 1e-12
+
+
+def test_opposed_pools_agree_with_a_loop_over_their_faces():
+    loop = (
+        "loop s = 0, x = 0, y = 0 for face, m, n over 8d10, 8d10 "
+        "next x = x or m, y = y or n, s = s+m*(not y)-n*(not x) in s"
+    )
+    named = "let p = 8d10, q = 8d10 in count(p, >max(q))-count(q, >max(p))"
+    assert STRICT.distribution(named) == dx.distribution(loop)
+
+
+def test_a_rolled_target_is_taken_first_wherever_it_is_written():
+    each = [
+        STRICT.distribution(f"let p = 16d10 in count(p, >={t})-count(p, 1)") for t in range(1, 11)
+    ]
+    mean = sum(table.mean for table in each) / 10
+    for text in (
+        "let p = 16d10, t = 1d10 in count(p, >=t)-count(p, 1)",
+        "let p = 16d10 in count(p, >=1d10)-count(p, 1)",
+        "let p = 16d10 in (if 1d2 then count(p, >=1d10) else 0)-count(p, 1)",
+    ):
+        assert STRICT.distribution(text).mean == mean
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "let p = 3d3, q = 2d4 in count(p, >max(q))-count(q, >=min(p))*max(p)",
+        "let p = (1d3)d3 in count(p, ==max(p))*10+count(p, <count(p, 1))+p",
+        "let p = 3d3, m = max(p) in nth(p, m)+largest_set(p)*m",
+        "let p = 3d3, q = 2d3 in largest_set(pool(p, q))*10+count(p, 1)-max(q)",
+        "let p = 2d3, q = 2d3!limit1 in pool(p, q)kh2*10+count(p, >max(q))",
+        "let p = 2d3, q = 2d2 in (loop s = 0 for f, m, n over p, q next s = s*2+m-n in s)+p+q",
+        "let p = 3d3, n = 1d3-1 in (if n then sets(p, n) else 0)+max(p)",
+        "let p = 3d3, n = 1d3-1 in (if n then count(p, >=4//n) else 0)+max(p)",
+        "let p = 3d3, n = 1d3-2 in (if n >= 0 then pool(p)kh(n) else 0)+max(p)",
+        "let p = 3d3, k = count(p, 3) in (if k then count(p, >=3//k) else 0)+k",
+        "let p = 4d3, q = only(p, >=2) in size(q)+10*largest_set(q)+100*pool(q)kh1+count(p, 1)",
+        "max(only(pool(2d3, 4), >=2))+only(3d3kh2, <3)min2",
+        "loop s = 0 for f, n over 3d3 until 1d2 == 1 next s = s+n*1d2 in s",
+        "loop t = 1d2, n = t times t until n > 3 next n = n+1d2 in n+t",
+    ],
+)
+def test_questions_of_pools_agree_with_the_oracle(text):
+    assert agrees_with_oracle(dx.parse(text))
+
+
+@pytest.mark.parametrize(
+    ("question", "rule"),
+    [
+        ("max(a) > max(b)", lambda a, b, c: max(a) > max(b)),
+        ("count(a, >max(b))+b*c", lambda a, b, c: sum(x > max(b) for x in a) + sum(b) * c[0]),
+        (
+            "largest_set(pool(a, c))-largest_set(pool(b, c))",
+            lambda a, b, c: max(Counter(a + c).values()) - max(Counter(b + c).values()),
+        ),
+    ],
+)
+def test_hands_of_one_deck_agree_with_every_deal(question, rule):
+    cards, found = [1, 1, 1, 2, 2, 3, 5, 5], Counter()
+    for a in combinations(range(8), 2):
+        for b in combinations(sorted({*range(8)} - {*a}), 2):
+            for c in {*range(8)} - {*a, *b}:
+                found[int(rule(*([cards[i] for i in hand] for hand in (a, b, [c]))))] += 1
+    deck = "d{1:3, 2:2, 3, 5:2}"
+    deal = f"let a = draw(2, {deck}), b = draw(2, {deck}, a), c = draw(1, {deck}, a, b)"
+    assert STRICT.distribution(f"{deal} in {question}") == dx.Distribution(found)
+
+
+def test_two_hands_of_five_fit_the_strict_limits():
+    deal = f"let a = draw(5, {DECK}), b = draw(5, {DECK}, a)"
+    table = STRICT.distribution(f"{deal} in (max(a) > max(b))-(max(a) < max(b))")
+    assert table.probability(1) == table.probability(-1) == Fraction(15983488, 38720339)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "loop x = 1 until 1d2 == 1 next x = x*2 in x",
+        "loop x = 1 until 1d3 == 1 next x = x*1.5 in x",
+        "1+(loop x = 1 until 1d3 == 1 next x = -2*x in x)",
+    ],
+)
+def test_a_mean_that_the_cut_could_change_is_missing(text):
+    figures = STRICT.moments(text)
+    assert (figures.mean, figures.variance) == (None, None)
+    assert figures.why_missing
+
+
+@pytest.mark.parametrize(
+    ("text", "mean"),
+    [
+        (f"if 1d6! > 120 then {6**20} else 0", 1),
+        (f"(1d2! > 100)*{2**50}*1d2!", 3),
+        ("loop hp = 1, n = 0 until hp <= 0 next hp = hp-1d6!+1, n = n+1 in n", Fraction(6, 5)),
+        ("loop n = 0 until 1d2 == 1 next n = n+1 in n*n", 3),
+    ],
+)
+def test_a_mean_that_is_given_is_close(text, mean):
+    assert abs(dx.moments(text).mean - mean) < 1e-6 * mean
+
+
+@pytest.mark.parametrize(
+    ("text", "mean"),
+    [
+        ("loop n = 0 until 1d2 == 1 next n = n+1d6! in n", Fraction(21, 5)),
+        ("loop t = 0, r = 0 until r == 1 next r = 1d20, t = t+r in t", 210),
+    ],
+)
+def test_a_running_total_has_an_exact_mean(text, mean):
+    figures = STRICT.moments(text)
+    assert (figures.mean, figures.exact) == (mean, True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "loop a = 0, b = 0 until a*a+b*b < 0 next a = a+1d6, b = b-1d6 in a",
+        "let a = 1d1000, b = 1d1000 in a*b+a/b",
+    ],
+)
+def test_a_refusal_comes_within_a_tenth_of_the_limit(text):
+    call = dx.Engine(limits=dx.Limits(work=12_000_000))._for_call()
+    with pytest.raises(dx.LimitError):
+        call.distribution(text)
+    assert call.budget.work_left > 0.9 * call.limits.work
+
+
+def test_long_chains_of_names_do_not_deepen_the_work():
+    names = ", ".join(f"x{n + 1} = max(x{n}+1d2-1, 1)" for n in range(200))
+    assert dx.distribution(f"let x0 = 1, {names} in x200") == dx.distribution("200d2-199")
