@@ -66,7 +66,10 @@ def _most_bytes(characters: int) -> int:
 
 
 def _decoded(data: bytes) -> str:
+    from logging import getLogger
+
     from bs4 import UnicodeDammit
 
+    getLogger("bs4.dammit").disabled = True  # It warns even of an empty file.
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     return text.replace("\r\n", "\n").replace("\r", "\n")

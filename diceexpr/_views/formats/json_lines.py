@@ -59,15 +59,16 @@ def _error_fields(error: DiceError) -> dict[str, object]:
 
 
 def _object_pieces(members: Iterable[tuple[str, object]]) -> Iterator[str]:
-    yield "{"
-    for index, (key, value) in enumerate(members):
-        start = f"{', ' if index else ''}{_encode(key)}: "
+    """Write the members all at once, but for any list that must be streamed."""
+    start, ready = "{", dict[str, object]()
+    for key, value in members:
         if isinstance(value, Iterator):
-            yield start
+            yield start + _encode(ready | {key: []})[1:].removesuffix("[]}")
             yield from _array_pieces(value)
+            start, ready = ", ", {}
         else:
-            yield start + _encode(value)
-    yield "}"
+            ready[key] = value
+    yield start + _encode(ready)[1:]  # The notes come after any such list, so this is not empty.
 
 
 def _array_pieces(items: Iterator[object]) -> Iterator[str]:
