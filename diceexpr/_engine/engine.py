@@ -63,7 +63,8 @@ class Engine:
         self._dialect = NATIVE  # Another, for the engine that a transformer's reader is handed.
         self._serves_dialect = False  # If so, a text is one roll, with no title or statements.
         # They are the owner's own text, so the limits for strangers do not apply.
-        self._context = Context(Libraries(self._registry, Limits()).definitions_in(definitions))
+        libraries = Libraries(self._registry, Limits())
+        self._context = Context(libraries.definitions_in(definitions) if definitions else {})
 
     @property
     def limits(self) -> Limits:
