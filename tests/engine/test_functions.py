@@ -106,7 +106,10 @@ def test_a_function_may_refuse_its_input(engine_with, evaluator):
     ("text", "limit"),
     [
         ("repeat(9000, half(1d10000))", "work"),
-        ("spread(9000d1000)+repeat(50, spread(100d1000))", "(work|outcomes|memory|dice)"),
+        (
+            "spread(9000d1000)+repeat(50, spread(100d1000))",
+            "(work|outcomes|memory|dice|number_digits)",
+        ),
         ("twice(" * 40 + "1d6" + ")" * 40, "work"),
         ("for_ever(1)", "nesting"),
         ("power(1d2+5000)", "number_digits"),

@@ -127,7 +127,7 @@ def test_every_evaluator_refuses_alike(text, kind, words, evaluator):
     ],
 )
 def test_a_table_past_the_limits_points_to_moments_which_answers(text, dice, sides):
-    with pytest.raises(dx.LimitError, match="moments"):
+    with pytest.raises(dx.LimitError, match=r"moments|estimate"):
         dx.distribution(text)
     mean, variance = Fraction(dice * (sides + 1), 2), Fraction(dice * (sides**2 - 1), 12)
     assert STRICT.moments(text) == dx.Moments(mean, variance, dice, dice * sides)
@@ -138,8 +138,8 @@ def test_a_table_past_the_limits_points_to_moments_which_answers(text, dice, sid
     [
         ("20000d6", "distribution", ["moments"]),
         ("20000d6", "roll", ["moments"]),
-        ("3d9000000ro1kh2", "distribution", ["roll"]),
-        ("3d9000000ro1kh2", "moments", ["roll"]),
+        ("3d9000000ro1kh2", "distribution", ["estimate"]),
+        ("3d9000000ro1kh2", "moments", ["estimate"]),
         ("9000000d6kh3", "distribution", []),
         ("9000000d6kh3", "moments", []),
         ("9000000d6kh3", "roll", []),

@@ -177,5 +177,5 @@ def test_a_refusal_comes_within_a_tenth_of_the_limit(text):
 
 
 def test_long_chains_of_names_do_not_deepen_the_work():
-    names = ", ".join(f"x{n + 1} = max(x{n}+1d2-1, 1)" for n in range(200))
-    assert dx.distribution(f"let x0 = 1, {names} in x200") == dx.distribution("200d2-199")
+    names = ", ".join(f"x{n + 1} = min(x{n}+1d2-1, 3)" for n in range(200))
+    assert dx.distribution(f"let x0 = 1, {names} in x200") == dx.distribution("min(200d2-199, 3)")

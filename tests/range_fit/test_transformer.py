@@ -134,7 +134,7 @@ def test_it_says_why_there_is_no_answer(text, options, reason):
 
 def test_outer_bounds_are_not_taken_for_a_range():
     with pytest.raises(dx.NoSolution, match="outer bounds"):
-        fit("let x = 1d6! in (x > 500) + x - x")
+        fit("let x = 1d6! in (x > 500)*(x < 400)")
 
 
 @pytest.mark.parametrize(

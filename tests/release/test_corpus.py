@@ -1,7 +1,6 @@
 """Text that a release read keeps its canonical form, its nodes and its odds, under strict limits.
 
-Each row of corpus.jsonl has the `text`, and what the release gave for it. A `costly` row is the
-largest of its family that took under 95% of the strict work limit, so a price cannot creep up.
+Each row of corpus.jsonl has the `text`, and what the release gave for it.
 """
 
 import hashlib
@@ -39,6 +38,6 @@ def observed(text, evaluators):
 
 @pytest.mark.parametrize("row", ROWS, ids=[row["text"][:50] for row in ROWS])
 def test_released_text_still_answers(row):
-    expected = {key: value for key, value in row.items() if key not in ("text", "costly")}
+    expected = {key: value for key, value in row.items() if key != "text"}
     evaluators = expected.keys() & {"distribution", "moments", "roll"}
     assert observed(row["text"], evaluators) == expected

@@ -28,7 +28,7 @@ class Figures:
     @property
     def size(self) -> int:
         """About the largest value that counts for anything."""
-        return self.beyond or 1 + int(abs(self.mean)) + isqrt(int(self.variance))
+        return self.beyond or 1 + abs(int(self.mean)) + isqrt(int(self.variance))
 
     @property
     def cut_needed(self) -> Fraction:

@@ -25,7 +25,7 @@ _LEAST_UNKNOWN = 100.0
 def magnitude(term: Term, table: Table, budget: dx.Budget) -> Extended:
     """Return the bound for a term and its cut table; infinite if there is none."""
     bound = _Magnitudes(Fraction(table.cut), budget).of(term)
-    top = max(abs(table.values[0]), abs(table.values[-1]))
+    top = max(-table.values[0], table.values[-1])
     return bound if bound == inf else max(ceil(bound), 2 * top)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache, partial
 from inspect import unwrap
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import diceexpr as dx
@@ -14,7 +14,7 @@ from diceexpr_plugins._exact.algebra import prices
 from diceexpr_plugins._exact.algebra.largest_set import largest_set_of
 from diceexpr_plugins._exact.algebra.table import Table, rounded_up
 from diceexpr_plugins._exact.columns import Column, Frame, mixed
-from diceexpr_plugins._exact.pools.automata import Counts, Machine
+from diceexpr_plugins._exact.pools.automata import Counts, Machine, or_refusal
 from diceexpr_plugins._exact.pools.face_pass import Asked, face_pass
 from diceexpr_plugins._exact.pools.random_pools import Copies, Layouts, RandomPool, Reading
 from diceexpr_plugins._exact.pools.readings import as_machine, least_size, read_together, reading
@@ -24,8 +24,8 @@ from diceexpr_plugins._ir.terms import Term
 from diceexpr_plugins._rules.sets import LARGEST_SET
 
 _FEWEST_BY_SERIES = 12  # For fewer dice, a pass over the faces is quicker than loading FLINT.
-_Form = list[Reading] | Machine
-"""A question that has been given its numbers."""
+_Form = list[Reading] | Machine | Callable[[tuple[Exact, ...]], Exact]
+"""A question that has been given its numbers: totals, a fold, or a function of all the dice."""
 _NO_ROWS = Table((), (), 1, 1)
 
 
@@ -36,8 +36,7 @@ class Hands:
         self.layouts, self.count = layouts, count
 
 
-def _listing(answer: Callable[[tuple[Exact, ...]], Any] = tuple) -> Machine:
-    return Machine((), lambda face, cases: [(face,) * n + dice for dice, (n,) in cases], answer)
+_LISTING = Machine((), lambda face, cases: [(face,) * n + dice for dice, (n,) in cases], tuple)
 
 
 class Answering:
@@ -49,15 +48,15 @@ class Answering:
         """Return one answer for dice that have been rolled, or the refusal."""
         self._budget.spend(8)
         form = self._form(asking.questions[0], iter(numbers), lambda: len(dice))
-        if not isinstance(form, Machine):
-            return simplest(sum(Known(dice).answer(each, self._budget) for each in form))
-        showing: list[Counter[Exact]] = list(map(Counter, dice if asking.is_of_several else [dice]))
-        state = form.start
-        for face in sorted({face for each in showing for face in each}, reverse=True):
-            self._budget.spend(2)
-            if not isinstance(state, dx.DiceError):
-                (state,) = form.after(face, [(state, tuple(each[face] for each in showing))])
-        return form.result(state)
+        return self._answer(form, dice if asking.is_of_several else [dice])
+
+    def _answer(self, form: _Form, pools: Sequence[tuple[Exact, ...]]) -> Any:
+        if isinstance(form, list):
+            return simplest(sum(Known(pools[0]).answer(each, self._budget) for each in form))
+        if isinstance(form, Machine):
+            self._budget.spend(5 + 2 * sum(map(len, pools)))
+            return form.over(pools)
+        return or_refusal(form, pools[0])
 
     def of_roll(self, pool: RandomPool | Hands, asking: Asking, numbers: Sequence[Any]) -> Table:
         if not asking.known:
@@ -66,17 +65,15 @@ class Answering:
         if key not in self._joints:
             joint = self._joint(pool, asking, numbers)
             self._budget.check_table(len(joint) + sum(map(len, self._joints.values())), joint.bits)
-            self._joints[key] = self._given(joint, asking, is_row=isinstance(pool, Hands))
+            self._joints[key] = self._given(joint, asking)
         return self._joints[key].get(tuple(numbers[-asking.known :]), _NO_ROWS)
 
-    def _given(self, joint: Table, asking: Asking, *, is_row: bool) -> dict[tuple[Any, ...], Table]:
+    def _given(self, joint: Table, asking: Asking) -> dict[tuple[Any, ...], Table]:
         """Return the table of the later answers, for each row of the known ones."""
         self._budget.spend(2 * len(joint))
         parts: dict[tuple[Any, ...], dict[Any, int]] = {}
         for row, ways in zip(joint.rows, joint.counts, strict=True):
-            later = (
-                row[asking.known] if asking.gives == "dice" and not is_row else row[asking.known :]
-            )
+            later = row[-1] if asking.gives == "dice" else row[asking.known :]
             parts.setdefault(row[: asking.known], {})[later] = ways
         # Conditioning magnifies an error by at most one over the chance of the condition.
         tables = {known: Table.of_rows(part, 0) for known, part in parts.items()}
@@ -87,7 +84,8 @@ class Answering:
     def listed(self, pool: RandomPool | Hands) -> Table:
         """Return every roll, order apart: the last resort."""
         if isinstance(pool, Hands):
-            return self._joint(pool, Asking((), 0, "dice"), ())
+            each = [_asked([[hand]], _LISTING) for hand in range(pool.count)]
+            return face_pass(pool.layouts, each, self._budget)
         rolls, ways = every_roll(pool, self._budget)
         return ways.with_rows([roll.dice for roll in rolls])
 
@@ -97,24 +95,42 @@ class Answering:
         forms = [self._form(question, remaining, fewest) for question in asking.questions]
         each = tuple(zip(range(pool.count if isinstance(pool, Hands) else 1)))
         hands = [question.hands or each for question in asking.questions]
-        if asking.gives == "dice":
-            forms += [_listing()] * len(each)
-            hands += [(hand,) for hand in each]
-        if isinstance(pool, Hands):
-            layouts = pool.layouts
-        elif len(sums := [form for form in forms if not isinstance(form, Machine)]) == len(forms):
-            if asking.gives == "number":
-                return pool.read(sums[0], budget)
-            return read_together(pool, sums, budget)
+        sums = [form for form in forms if isinstance(form, list)]
+        if asking.gives == "dice" or any(map(callable, forms)):
+            rows = self._by_listing(pool, hands, forms, with_dice=asking.gives == "dice")
+        elif isinstance(pool, Hands):
+            rows = face_pass(pool.layouts, list(map(_asked, hands, forms)), budget)
+        elif len(sums) == len(forms):
+            is_number = asking.gives == "number"
+            return pool.read(sums[0], budget) if is_number else read_together(pool, sums, budget)
         elif asking.gives == "number" and (table := self._by_series(pool, asking.questions[0])):
             return table
         else:
-            layouts = [pool.layouts(budget)]
-        rows = face_pass(layouts, list(map(_asked, hands, forms)), budget)
+            rows = face_pass([pool.layouts(budget)], list(map(_asked, hands, forms)), budget)
         if asking.gives != "number":
             return rows
         answers = [row[0] for row in rows.rows]
         return mixed(list(zip(rows.counts, answers, strict=True)), rows.cut, budget)
+
+    def _by_listing(
+        self,
+        pool: RandomPool | Hands,
+        hands: Sequence[Sequence[Sequence[int]]],
+        forms: Sequence[_Form],
+        *,
+        with_dice: bool,
+    ) -> Table:
+        rolls, counts = self.listed(pool), Counter[tuple[Any, ...]]()
+        self._budget.spend(3 * len(rolls) * len(forms))
+        for roll, ways in prices.with_forecast(
+            [*zip(rolls.rows, rolls.counts, strict=True)], self._budget
+        ):
+            each = roll if isinstance(pool, Hands) else [roll]
+            pools = (
+                [tuple(sorted(chain(*map(each.__getitem__, p)))) for p in own] for own in hands
+            )
+            counts[(*map(self._answer, forms, pools), *[roll] * with_dice)] += ways
+        return Table.of_rows(counts, rolls.cut)
 
     def _by_series(self, pool: RandomPool, question: Question) -> Table | None:
         """Return the largest set of many like dice, which has a closed form."""
@@ -146,24 +162,31 @@ class Answering:
                 return Machine(refusal, lambda *_: (), raised, 0)
         tests = [(view.data, next(numbers)) for view in asked.views]
         arguments = tuple(islice(numbers, asked.numbers))
-        if isinstance(asked.fold, Pass):
-            machine = self._passing(asked.fold, arguments)
-        else:
-            machine = self._folding(asked.fold, arguments)
+        fold = asked.fold
+        machine = (
+            self._passing(fold, arguments)
+            if isinstance(fold, Pass)
+            else self._folding(fold, arguments)
+        )
         if not tests:
             return machine
+
+        def passes(face: Exact) -> bool:
+            return all(test(face, bound) for test, bound in tests)
+
+        if not isinstance(machine, Machine):
+            return lambda dice: machine(tuple(filter(passes, dice)))
         step = machine.step
 
         def filtered(face: Exact, cases: Sequence[tuple[Any, Counts]]) -> Sequence[Any]:
-            passes = all(test(face, bound) for test, bound in tests)
-            return step(face, cases) if passes else [state for state, _ in cases]
+            return step(face, cases) if passes(face) else [state for state, _ in cases]
 
         return machine._replace(step=filtered)
 
-    def _folding(self, name: str, arguments: Sequence[Exact]) -> Machine:
+    def _folding(self, name: str, arguments: Sequence[Exact]) -> Machine | Callable[..., Exact]:
         fold: Any = self._function(name)
         if not isinstance(fold, dx.Fold):
-            return _listing(lambda dice: fold.function(dice, *arguments))
+            return lambda dice: fold.function(dice, *arguments)
         step, answer = fold.step, fold.answer
         assert answer is not None
         return Machine(
@@ -184,7 +207,7 @@ class Answering:
         return Machine(start, step, lambda state: state)
 
 
-def _asked(hands: Sequence[Sequence[int]], form: _Form) -> Asked:
+def _asked(hands: Sequence[Sequence[int]], form: Any) -> Asked:
     return Asked(
         hands, (lambda _: form) if isinstance(form, Machine) else partial(as_machine, form)
     )

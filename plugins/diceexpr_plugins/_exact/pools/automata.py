@@ -1,5 +1,6 @@
 """A fold, unfolded over the faces that it will meet, with as few states as will do."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from itertools import product
 from math import lcm
@@ -26,16 +27,29 @@ class Machine(NamedTuple):
     """More dice than this on one face make no difference."""
 
     def after(self, face: Exact, cases: Sequence[tuple[Any, Counts]]) -> Sequence[Any]:
-        try:
-            return self.step(face, cases)
-        except dx.DiceValueError as refusal:  # It stands only if some roll comes this way.
-            return [self.after(face, [each])[0] for each in cases] if cases[1:] else [refusal]
+        after = or_refusal(self.step, face, cases)
+        if not isinstance(after, dx.DiceError):
+            return list(after)
+        return [self.after(face, [each])[0] for each in cases] if cases[1:] else [after]
 
     def result(self, state: Any) -> Any:
-        try:
-            return state if isinstance(state, dx.DiceError) else self.answer(state)
-        except dx.DiceValueError as refusal:
-            return refusal
+        return state if isinstance(state, dx.DiceError) else or_refusal(self.answer, state)
+
+    def over(self, pools: Sequence[Sequence[Exact]]) -> Any:
+        """Return the answer for dice that have been rolled."""
+        showing, state = [Counter(dice) for dice in pools], self.start
+        for face in sorted({face for each in showing for face in each}, reverse=True):
+            if not isinstance(state, dx.DiceError):
+                (state,) = self.after(face, [(state, tuple(each[face] for each in showing))])
+        return self.result(state)
+
+
+def or_refusal(function: Callable[..., Any], *arguments: Any) -> Any:
+    """A refusal stands only if some roll comes this way, and its answer is used."""
+    try:
+        return function(*arguments)
+    except (dx.DiceValueError, dx.PluginError) as refusal:
+        return refusal
 
 
 class Layer(NamedTuple):
