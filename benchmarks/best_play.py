@@ -4,7 +4,7 @@
 
 Times are the least processor time of some runs, from the text to the table, each on a new engine.
 No dice calculator has choices, so the peer is what one would write in an hour: expectimax in
-fractions, which remembers each table by the names that are still to be read.
+fractions, which remembers each throw, and each worth by the names that are still to be read.
 """
 
 import argparse
@@ -59,8 +59,7 @@ def interpreted(game: dx.Expr, engine: dx.Engine) -> Fraction:
     def pools(node: dx.Expr, names: dict[str, Pool]) -> dict[Pool, Fraction]:
         if isinstance(node, dx.Dice):
             [(count,)] = pools(node.count, names)
-            die = {(face,): Fraction(1, node.die.sides) for face in range(1, node.die.sides + 1)}
-            return joined([die] * count)
+            return thrown(count, node.die.sides)
         if isinstance(node, dx.Pool):
             return joined([pools(member, names) for member in node.members])
         if isinstance(node, dx.Name):
@@ -97,6 +96,11 @@ def interpreted(game: dx.Expr, engine: dx.Engine) -> Fraction:
         )
 
     return worth(0, frozenset())
+
+
+@cache
+def thrown(count: int, sides: int) -> dict[Pool, Fraction]:
+    return joined([{(face,): Fraction(1, sides) for face in range(1, sides + 1)}] * count)
 
 
 def joined(tables: list[dict[Pool, Fraction]]) -> dict[Pool, Fraction]:

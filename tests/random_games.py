@@ -40,8 +40,7 @@ class _Grower:
         self.random, self.choices, self.fuel = random, 0, random.randint(3, 6)
 
     def whole(self):
-        form = self.random.choice(["N", "N", "N == N", "N+N >= 4", "(x = N, y = N)"])
-        return self.filled(form, "")
+        return self.filled(self.random.choice(_WHOLES), "")
 
     def filled(self, form, names):
         """Fill in a form, where N is a number, P a pool and L a leaf.
@@ -80,6 +79,11 @@ class _Grower:
         return self.grown(_POOLS, names)
 
 
+_WHOLES = (
+    "N", "N", "N == N", "N+N >= 4", "(x = N, y = N)",
+    "loop X = 0U, t = L times 2 next t = t+N, X = N%2 in X-2*t",
+    "loop X = 0U, t = 0 times 2 next X = N%3, t = t+X in (x = t, y = X)",
+)  # fmt: skip
 _CHOICES = (
     "choose(N, N)", "choose(1, 2)", "choose(L, L, N)", "choose_number(1, 3)",
     "choose_number(0, abs(N))", "again(N)", "guess(N, N)", "choose_dice(P, 0, 1)",
@@ -98,6 +102,10 @@ _NUMBERS = (
     "loop X = 1U times 2 until choose(0, 1) next X = N%3 in N",
     "loop X = 1U, Y = 0V until Y next X = (X+N)%3, Y = 1d3 <= X+1 in N",
     "loop X = 0U for Y, Z over PVW next X = (X+N*Z+Y)%3 in X",
+    "loop X = NU, Y = 0 times 2 next Y = Y-X*N, X = L in Y+X",
+    'let w = 1d{"x", "y":2} in N*(choose(w, "x", 1d{"x", "y"}) == "y")',
+    'let w = 2d{"x", "x,y", "y"} in count(choose_dice(w, 0, abs(N)), "x")-count(w, "y")*N',
+    'largest_set(repeat(2, choose("x", 1d{"x", "y"}))) == N',
     "loop X = PU times 2 next X = redo(X) in largest_set(X)",
 )  # fmt: skip
 _POOLS = (

@@ -52,7 +52,8 @@ def _check_total_work(engine: Engine, expr: Expr, rolls: int) -> None:
         if isinstance(engine._lowered(expr), Aim):
             solving = engine._for_call()
             solving.evaluate(expr, "strategy")
-            share += engine.limits.work - solving.budget.work_left
+            # A third more, as a roll may spend a quarter of all that it has on its luck.
+            share += (engine.limits.work - solving.budget.work_left) * 4 // 3
         engine.limited(work=share).roll(expr, seed=0)
     except DiceError as error:
         # Any other refusal is the bad luck of dice that nobody asked for.

@@ -65,6 +65,7 @@ def test_random_games_agree_with_expectimax():
         ("maximize(choose(3, 1d6)+1d6 >= 8)", "5/12"),
         ("maximize(repeat(3, let r = 1d6 in choose(r, 1d6)))", "51/4"),
         ("maximize(let p = 3d6 in choose_dice(p, 2))", "203/24"),
+        ("maximize(let p = 3d6, kept = choose_dice(p) in kept+(3-size(kept))d6)", "51/4"),
         (YAHTZEE, "347897/7558272"),
         (PIG_TURN, "492303203/60466176"),
         (BOLD_PLAY, "621189/2322199"),
@@ -92,7 +93,7 @@ def test_a_counter_that_is_the_aim_has_the_mean_of_value_iteration():
     ("body", "picks"),
     [
         ("choose(2, 1d3)", [0]),
-        ("choose_number(1.5, 4) < 9", [2]),
+        ("choose_number(1.5, 4)*0", [2]),
         ("min(choose_dice({3, 2, 1}), 3)", [(3, 2, 1)]),
         ("size(choose_dice({3, 2, 1}, 0, 2)) > 0", [(3, 2)]),
     ],

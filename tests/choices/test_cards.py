@@ -136,3 +136,11 @@ def test_chosen_dice_keep_their_labels():
     roll = dx.roll("maximize(choose_dice(pool(1d{5}[fire], 1d{1}[cold]), 1))")
     assert "chose {5}" in str(roll)
     assert "fire: 5" in str(roll)
+
+
+def test_a_roll_finds_its_pick_among_words_in_any_order():
+    game = 'maximize(count(choose_dice(3d{"miss", "crit", "hit"}, 1), "hit"))'
+    for seed in range(20):
+        [data] = dx.Report(dx.roll(game, seed=seed)).data()[0]["rolls"]
+        has_hit = "hit" in [die["value"] for die in data["throws"][0]["dice"]]
+        assert (data["total"] == "1") == (data["picks"][0]["pick"] == ["hit"]) == has_hit

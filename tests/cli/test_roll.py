@@ -50,3 +50,8 @@ def test_many_dear_rolls_are_refused_before_any_is_written(run):
 def test_the_table_for_luck_does_not_count_against_each_roll(run):
     assert len(run("roll", "4d6kh3", "--times", 100, "--limit", "work=30000").lines) == 100
     assert len(run("roll", "4d20kh3", "--times", 300, "--limit", "work=9000").lines) == 300
+
+
+def test_the_strategy_of_a_game_does_not_count_against_each_roll(run):
+    game = "maximize(let r = 1d200 in choose(r, 1d200)//2)"
+    assert len(run("roll", game, "--times", 300, "--limit", "work=100000").lines) == 300

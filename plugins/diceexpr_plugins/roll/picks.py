@@ -32,8 +32,13 @@ def _cards_for(aim: dx.Expr, engine: dx.Engine) -> dict[int, _Card]:
         if (card := cards.get(each.choice.number)) is None:
             reads_dice = {name: isinstance(value, tuple) for name, value in each.when.items()}
             card = cards[each.choice.number] = _Card(reads_dice, {})
-        card.by_situation[tuple(each.when[name] for name in card.reads_dice)] = each
+        card.by_situation[tuple(_in_order(each.when[name]) for name in card.reads_dice)] = each
     return cards
+
+
+def _in_order(value: Value) -> Value:
+    """A pool of words has no highest die, so a strategy may list one in any order."""
+    return tuple(sorted(value)) if isinstance(value, tuple) else value
 
 
 def game(aim: dx.Aim, body: PoolRoller) -> PoolRoller:
@@ -65,7 +70,7 @@ def _seen(run: Run, name: int, as_dice: bool) -> Value:
     values = list(map(bare, run.pools[name]))
     run.budget.spend(UNITS_PER_NODE + sorting_units(range(len(values))))
     if as_dice:
-        return tuple(sorted(values, reverse=True))
+        return _in_order(tuple(values))
     return values[0] if len(values) == 1 else sum(values)
 
 
