@@ -22,6 +22,7 @@ from diceexpr._tree.computed import rolls_dice
 
 _Steps = list[tuple[str, n.Expr]]
 _UNITS_PER_NODE = 6  # A node is looked at a few times, and this pays for rebuilding it too.
+_FORMULA = (n.Number, n.Word, n.Name, n.Negate, n.Sum, n.Product, n.Call, n.Count, n.Size)
 _ZERO, _ONE = n.Number(0), n.Number(1)
 
 
@@ -77,8 +78,7 @@ class _Orderer:
                 seen = self._chosen(steps, pool, is_total=False)
                 pool = seen if isinstance(seen, n.Name) else self._named(steps, seen, pool)
                 least = least and self._known(steps, least)
-                exactly = least and self._names.distinct(least, {})
-                most = self._known(steps, most) if most else exactly
+                most = self._known(steps, most) if most else least
                 return self._numbered(replace(node, pool=pool, least=least, most=most))
             case n.Loop():
                 return self._loop(node, is_total)
@@ -134,9 +134,10 @@ class _Orderer:
         return self._named(steps, rest, node) if self._chooses(rest) else rest
 
     def _known(self, steps: _Steps, node: n.Expr, is_total: bool = True) -> n.Expr:
-        """Return a node with no roll left in it either."""
+        """Return a node with no roll left in it either: only a formula of the names."""
         rest = self._chosen(steps, node, is_total)
-        return self._named(steps, rest, node) if rolls_dice(rest) else rest
+        is_formula = all(isinstance(part, _FORMULA) for part in rest.walk())
+        return rest if is_formula else self._named(steps, rest, node)
 
     def _bindings(self, bindings: Sequence[tuple[str, n.Expr]]) -> tuple[tuple[str, n.Expr], ...]:
         steps: _Steps = []

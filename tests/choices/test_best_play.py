@@ -66,6 +66,7 @@ def test_random_games_agree_with_expectimax():
         ("maximize(repeat(3, let r = 1d6 in choose(r, 1d6)))", "51/4"),
         ("maximize(let p = 3d6 in choose_dice(p, 2))", "203/24"),
         ("maximize(let p = 3d6, kept = choose_dice(p) in kept+(3-size(kept))d6)", "51/4"),
+        ("maximize(choose_number(0, loop a = 1 times 2 next a = a+1 in a))", "3"),
         (YAHTZEE, "347897/7558272"),
         (PIG_TURN, "492303203/60466176"),
         (BOLD_PLAY, "621189/2322199"),

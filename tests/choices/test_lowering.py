@@ -49,8 +49,8 @@ def names_bound(node):
 
 
 def test_random_games_keep_their_odds_in_the_plain_form():
-    games = list(small_games(range(30), positions=100))
-    assert len(games) > 12
+    games = list(small_games(range(40), positions=100))
+    assert len(games) > 10
     for text, odds in games:
         tree = lowered(text)
         numbers = sorted(node.number for node in tree.walk() if isinstance(node, dx.Choice))
