@@ -1,27 +1,36 @@
 """A whole tree, compiled once however often it is evaluated."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import diceexpr as dx
 from diceexpr_plugins._ir.compiler import Compiler, Scope
-from diceexpr_plugins._ir.games import Game, GameCompiler
-from diceexpr_plugins._ir.loops import looped
 from diceexpr_plugins._ir.terms import Term
 from diceexpr_plugins._ir.words import Codes, Shape, shape_of
 from diceexpr_plugins._rules.once import once_per_tree
 
+if TYPE_CHECKING:
+    from diceexpr_plugins._ir.games import Game
+
 
 class Program(NamedTuple):
-    root: Term | Game
+    root: "Term | Game"
     shape: Shape
     codes: Codes
+
+
+def _looped(compiler: Compiler, loop: dx.Loop, scope: Scope) -> Scope:
+    from diceexpr_plugins._ir.loops import looped
+
+    return looped(compiler, loop, scope)
 
 
 @once_per_tree
 def compiled(tree: dx.Expr, budget: dx.Budget) -> Program:
     codes, shape = Codes(tree.words), shape_of(tree, {})
-    compiler = Compiler(tree, codes, budget, looped)
+    compiler = Compiler(tree, codes, budget, _looped)
     if isinstance(tree, dx.Aim):
+        from diceexpr_plugins._ir.games import GameCompiler
+
         return Program(GameCompiler(compiler).game(tree), shape, codes)
     root = compiler.closed(tree, Scope({}, {}))
     if codes.words and not shape and not compiler.compares_faces:
