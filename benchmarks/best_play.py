@@ -5,6 +5,7 @@
 Times are the least processor time of some runs, from the text to the table, each on a new engine.
 No dice calculator has choices, so the peer is what one would write in an hour: expectimax in
 fractions, which remembers each throw, and each worth by the names that are still to be read.
+The exit status is 1 if the means differ, or a ratio is short of its target.
 """
 
 import argparse
@@ -18,6 +19,7 @@ from typing import Any
 
 import diceexpr as dx
 
+TARGET = 10
 REROLL = "def reroll(p) = let kept = choose_dice(p) in pool(kept, (size(p)-size(kept))d6); "
 WITH_A_PEER = {
     "Yahtzee": REROLL + "maximize(let p = reroll(reroll(5d6)) in largest_set(p) == 5)",
@@ -135,6 +137,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3, help="how often to time each game")
     runs = max(parser.parse_args().runs, 1)
     print("| Game | Mean | Takes | The interpreter | Faster by |\n|---|---|---|---|---|")
+    short = []
     for name, text in (WITH_A_PEER | ALONE).items():
         ours, mean = timed(lambda engine, text=text: engine.distribution(text).mean, runs)
         beside = " | "
@@ -143,7 +146,10 @@ def main() -> None:
             if same != mean:
                 raise SystemExit(f"{name}: the interpreter gives {same}, and diceexpr {mean}.")
             beside = f"{theirs:.2f} s | {theirs / ours:.0f}x"
+            short += [name] if theirs < TARGET * ours else []
         print(f"| {name} | {float(mean):.5g} | {ours:.2f} s | {beside} |")
+    if short:
+        raise SystemExit(f"Short of {TARGET}x: {', '.join(short)}")
 
 
 if __name__ == "__main__":

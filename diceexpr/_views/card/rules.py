@@ -16,6 +16,7 @@ Cases = Mapping[tuple[Any, ...], frozenset[Way]]
 Aspect = tuple[str, Callable[[Any], object]]
 """Something to look at in the value of a name, such as the highest die, and what it is called."""
 
+_NOTHING: Aspect = "", lambda _: 0
 _MOST_CASES = 100_000  # To look through for a better choice of names.
 
 
@@ -43,10 +44,10 @@ def _each_last(places: Sequence[int]) -> list[list[int]]:
 def _coarsened(
     cases: Cases, aspects: Sequence[Sequence[Aspect]], order: Sequence[int]
 ) -> tuple[tuple[str, ...], Cases]:
-    """Look at as little of each name in turn as still decides the pick. Nothing has no name."""
+    """Look at as little of each name in turn as still decides the pick."""
     names = [each[-1][0] for each in aspects]
     for place in order:
-        for name, look in [("", lambda _: 0), *aspects[place][:-1]]:
+        for name, look in [_NOTHING, *aspects[place][:-1]]:
             seen = (((*k[:place], look(k[place]), *k[place + 1 :]), v) for k, v in cases.items())
             if coarser := _agreed(seen):
                 cases, names[place] = coarser, name
