@@ -86,6 +86,7 @@ def test_a_rolled_target_is_taken_first_wherever_it_is_written():
         "let p = 3d3, n = 1d3-2 in (if n >= 0 then pool(p)kh(n) else 0)+max(p)",
         "let p = 3d3, k = count(p, 3) in (if k then count(p, >=3//k) else 0)+k",
         "let p = 4d3, q = only(p, >=2) in size(q)+10*largest_set(q)+100*pool(q)kh1+count(p, 1)",
+        "let p = pool(3d4, 1, 2) in max(only(p, <4))+10*min(only(p, >1))+100*nth(only(p, <3), 2)",
         "max(only(pool(2d3, 4), >=2))+only(3d3kh2, <3)min2",
         "loop s = 0 for f, n over 3d3 until 1d2 == 1 next s = s+n*1d2 in s",
         "loop t = 1d2, n = t times t until n > 3 next n = n+1d2 in n+t",
@@ -144,6 +145,7 @@ def test_a_mean_that_the_cut_could_change_is_missing(text):
         (f"(1d2! > 100)*{2**50}*1d2!", 3),
         ("loop hp = 1, n = 0 until hp <= 0 next hp = hp-1d6!+1, n = n+1 in n", Fraction(6, 5)),
         ("loop n = 0 until 1d2 == 1 next n = n+1 in n*n", 3),
+        ("loop x = 1d2!kl2 until x < 9 next x = x+1 in x", 2),
     ],
 )
 def test_a_mean_that_is_given_is_close(text, mean):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from diceexpr_plugins._ir.questions import Asking, Folding, Question
+from diceexpr_plugins._ir.questions import Asking, Folding, Pass, Question
 from diceexpr_plugins._ir.terms import Bindings, Block, Term, Variable
 from diceexpr_plugins._rules.chains import may_be_endless
 
@@ -75,5 +75,5 @@ def is_endless(term: Term) -> bool:
             parts += [term.data.body, *(step.roll for step in term.data.steps)]
         case "ask":
             folds = (getattr(question.asked, "fold", "") for question in term.data.questions)
-            parts += [fold.step for fold in folds if not isinstance(fold, str)]
+            parts += [fold.step for fold in folds if isinstance(fold, Pass)]
     return term.random and any(map(is_endless, parts))

@@ -55,8 +55,8 @@ class Pass(NamedTuple):
 class Folding(NamedTuple):
     """A fold over the dice that pass some `only` views."""
 
-    fold: "str | Pass"
-    """The name of a plugin's function of a pool, or a `for` loop."""
+    fold: str | dx.Fold | Pass
+    """A plugin's function of a pool, by its name; one of the solver's; or a `for` loop."""
     views: tuple[View, ...]
     numbers: int
 
@@ -189,15 +189,33 @@ def _ask(pool: Term, numbers: Sequence[Term], asking: Asking, *, can_fail: bool)
 def ranked(pool: Term, rank: Term, node: dx.Nth | dx.Extreme, budget: dx.Budget) -> Term:
     """Return one die of a pool, counted from the top, or for `min` from the bottom."""
     lowest = isinstance(node, dx.Extreme) and node.which == "min"
-    pool = viewed(pool, View("modify", (dx.Select("kl", 1),))) if lowest else pool
+    views = (View("modify", (dx.Select("kl", 1),)),) * lowest
     is_sure = rank.op == "constant" and type(rank.data) is int and 1 <= rank.data <= fewest(pool)
     if pool.random and not is_sure:
-        return total(pool, budget, (View("rank", node, 1),), [rank])
-    die = total(pool, budget) if lowest else total(pool, budget, (View("rank", None, 1),), [rank])
+        return total(pool, budget, (*views, View("rank", node, 1)), [rank])
+    if pool.op == "view" and pool.data.action == "only":
+        die = folded(pool, _LOWEST if lowest else _NTH, [rank])
+    elif lowest:
+        die = total(pool, budget, views)
+    else:
+        die = total(pool, budget, (View("rank", None, 1),), [rank])
     if is_sure:
         return die
     size = total(pool, budget, (View("size"),))
     return applied(partial(_checked_rank, node), [die, rank, size], can_fail=True)
+
+
+def _nth_step(
+    state: tuple[int, Exact], face: Exact, count: int, rank: Exact
+) -> tuple[Exact, Exact]:
+    seen = state[0]
+    return state if seen >= rank else (rank, face) if seen + count >= rank else (seen + count, 0)
+
+
+_NTH = dx.Fold("nth_of_only", (0, 0), _nth_step, lambda state, _rank: state[1])
+_LOWEST = dx.Fold(
+    "min_of_only", 0, lambda _, face, _count, _rank: face, lambda face, _rank: face, most=1
+)
 
 
 def _checked_rank(node: dx.Nth | dx.Extreme, die: Exact, rank: Exact, size: int) -> Exact:
@@ -205,7 +223,7 @@ def _checked_rank(node: dx.Nth | dx.Extreme, die: Exact, rank: Exact, size: int)
     return die
 
 
-def folded(pool: Term, fold: str | Pass, numbers: Sequence[Term]) -> Term:
+def folded(pool: Term, fold: str | dx.Fold | Pass, numbers: Sequence[Term]) -> Term:
     inner, views, every = _peeled(pool, (), numbers, lambda view, _: view.action == "only")
     asking = Asking((Question(Folding(fold, views, len(numbers))),))
     if isinstance(fold, Pass) and fold.step.random:

@@ -58,7 +58,9 @@ class _Flow:
         self._tolerance = graph.evaluator.tolerance
         affordable = EXACT_BITS if self._is_endless else _EXACT_BIT_MOVES // graph.moves
         self._most_bits = max(affordable, EXACT_BITS) + bits_in(self._tolerance)
-        self._scale, self._astray = 1, 0
+        self._scale = 1
+        self._astray: dict[Exact, int] = {}
+        """For each cut, the visits to the states whose rolls have it."""
         self._flow = [0] * len(graph.rows)
         self._inverses: dict[_Cycle, tuple[list[list[int]], int]] = {}
         self._ends: dict[Row, int] = {}
@@ -85,7 +87,7 @@ class _Flow:
             self._graph.evaluator.is_whole = False
         if not self._ends:
             raise self._graph.too_long()
-        cut = self._astray and rounded_up(self._astray, self._scale)
+        cut = sum(each * rounded_up(n, self._scale) for each, n in self._astray.items())
         return with_rest(self._ends, self._scale, cut)
 
     def _is_nearly_over(self, swept: int) -> bool:
@@ -167,7 +169,7 @@ class _Flow:
             targets, odds = graph.targets[state], graph.odds[state]
             self._budget.spend(2 + len(targets) * (500 + bits + bits * odds.bits // 100) // 5000)
             if odds.cut:  # Each visit is a chance to go astray.
-                self._astray += -(-share * odds.total * odds.cut.numerator // odds.cut.denominator)
+                self._astray[odds.cut] = self._astray.get(odds.cut, 0) + share * odds.total
             if state in graph.gains:
                 held = self._level_after(level, graph.gains[state])
                 for target, ways in zip(targets, odds.counts, strict=True):
@@ -200,9 +202,9 @@ class _Flow:
         self._budget.spend(
             5 + len(self._flow) // 25 + prices.products(size, bits, growth.bit_length())
         )
-        self._scale, self._astray = self._scale * growth, self._astray * growth
+        self._scale *= growth
         self._flow[:] = [ways and ways * growth for ways in self._flow]
-        counts: list[dict[Any, int]] = [self._ends, *self._pending.values()]
+        counts: list[dict[Any, int]] = [self._ends, self._astray, *self._pending.values()]
         for held in counts:
             for key in held:
                 held[key] *= growth

@@ -183,8 +183,10 @@ class Answering:
 
         return machine._replace(step=filtered)
 
-    def _folding(self, name: str, arguments: Sequence[Exact]) -> Machine | Callable[..., Exact]:
-        fold: Any = self._function(name)
+    def _folding(
+        self, name: str | dx.Fold, arguments: Sequence[Exact]
+    ) -> Machine | Callable[..., Exact]:
+        fold: Any = self._function(name) if isinstance(name, str) else name
         if not isinstance(fold, dx.Fold):
             return lambda dice: fold.function(dice, *arguments)
         step, answer = fold.step, fold.answer
