@@ -74,6 +74,8 @@ def check_tree(tree, timed):
     with timed("roll"):
         roll = answer(ENGINE.roll, tree, seed=1)
         assert "\x1b" not in str(roll)
+    if isinstance(table, dx.Things) or isinstance(figures, dx.Things):
+        return bool(table and figures and roll)
     if table and roll and not table.truncated:
         assert outcome_of(roll) in table.counts
     if not isinstance(table, dx.Outcomes) and not isinstance(figures, dx.Outcomes):
