@@ -1,6 +1,7 @@
 """The registered functions and macros, as lowering sees them during one call."""
 
 from collections.abc import Callable
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from diceexpr._budget import Budget
@@ -55,10 +56,13 @@ class RegisteredFunctions(NamedTuple):
             return self.registry.find("function", call.name)
         except DiceValueError as error:
             message = error.message + advice
-        packs = Libraries(self.registry, self.budget.limits).packs_defining(call.name)
-        if uses := [f"'use {pack};'" for pack in packs]:
+        packs = Libraries(self.registry, self.budget.limits).packs_by_name()
+        names = [*self.registry.entries("function"), *packs]
+        nearest = "".join(get_close_matches(call.name[:100], names, 1, cutoff=0.85))
+        if uses := [f"'use {pack};'" for pack in packs.get(nearest, ())]:
+            guess = "" if nearest == call.name else f"Did you mean '{nearest}'? "
             message = (
-                f"There is no function called '{abridged(call.name)}'. "
+                f"There is no function called '{abridged(call.name)}'. {guess}"
                 f"To take it from a pack, start with {one_of(uses)}."
             )
         raise DiceValueError(message, at=call)

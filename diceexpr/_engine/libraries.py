@@ -1,6 +1,6 @@
 """What `use` loads: the definitions of an installed pack, or of a file."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from os.path import realpath
@@ -69,11 +69,14 @@ class Libraries:
                 raise output.error
         return program.definitions
 
-    def packs_defining(self, name: str) -> Iterator[str]:
+    def packs_by_name(self) -> dict[str, list[str]]:
+        """Return the packs that define each name."""
+        packs: dict[str, list[str]] = {}
         for pack in sorted(self.registry.entries("pack")):
             with suppress(DiceError):  # A broken pack is reported to those who use it.
-                if name in self._pack(pack):
-                    yield pack
+                for name in self._pack(pack):
+                    packs.setdefault(name, []).append(pack)
+        return packs
 
     def _pack(self, name: str) -> Definitions:
         registry = self.registry

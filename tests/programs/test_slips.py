@@ -30,6 +30,7 @@ def said(text):
         ("let n = 3 in d{1..n}", "in brackets, as in d{1..(n)}"),
         ("use dnd5e; atack(7, 15, 2d6, 4)", "Did you mean 'attack'?"),
         ("def smite() = 2d8; smit()+1", "Did you mean 'smite'?"),
+        ("atack(7, 15, 2d6, 4)", "'attack'? To take it from a pack, start with 'use dnd5e;'."),
         ("attack(7, 15, 2d6, 4)", "start with 'use dnd5e;'."),
         ("def f() = advantage(); f()", "'use dnd5e;' or 'use pbta;'"),
     ],
