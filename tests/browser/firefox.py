@@ -41,7 +41,7 @@ class Tab:
         assert reply["type"] == "success", reply
         return reply["result"]
 
-    def _evaluate(self, script):
+    def evaluate(self, script):
         target = {"context": self._context}
         return self._send("script.evaluate", expression=script, target=target, awaitPromise=True)
 
@@ -69,7 +69,7 @@ class Tab:
     def click(self, selector):
         self.expect(selector, "")
         found = f"document.querySelector({selector!r})"
-        element = self._evaluate(f"{found}.scrollIntoView({{block: 'center'}}), {found}")["result"]
+        element = self.evaluate(f"{found}.scrollIntoView({{block: 'center'}}), {found}")["result"]
         origin = {"type": "element", "element": {"sharedId": element["sharedId"]}}
         press = [{"type": way, "button": 0} for way in ("pointerDown", "pointerUp")]
         self._act("pointer", [{"type": "pointerMove", "x": 0, "y": 0, "origin": origin}, *press])
@@ -78,7 +78,7 @@ class Tab:
         """Wait until an element's text, or a field's value, holds this."""
         script = f"(it => it?.value ?? it?.textContent)(document.querySelector({selector!r}))"
         for _ in range(1200):
-            text = self._evaluate(script).get("result", {}).get("value")
+            text = self.evaluate(script).get("result", {}).get("value")
             if text is not None and wanted in text:
                 return
             time.sleep(0.05)

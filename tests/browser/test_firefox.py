@@ -26,10 +26,12 @@ def test_odds_rewrites_rolls_undo_drafts_and_links(tab, backend, request):
     tab.chord(CONTROL, "z")
     tab.expect("#text", "2d6r1\nAxe")
 
+    tab.evaluate("Worker.prototype.terminate = () => document.body.classList.add('restarted')")
     tab.type(HEAVY)
     tab.expect("#status", "Working")
     tab.type("100d20kh50")
     tab.expect(".figures", "50 to 1000")
+    tab.expect("body:not(.restarted)", "")
     tab.click("#example-list button")
     tab.expect("#text", "4d6kh3")
     tab.back()

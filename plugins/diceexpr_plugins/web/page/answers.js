@@ -56,10 +56,10 @@ export class Answers {
     byId("answer").setAttribute("aria-busy", "true");
     const waiting = () =>
       this.#backend.isReady() ? "Working it out…" : "Starting the dice engine…";
-    const timer = setTimeout(() => signal.aborted || say(waiting()), MS_BEFORE_STATUS);
+    const timer = setInterval(() => signal.aborted || say(waiting()), MS_BEFORE_STATUS);
     this.current = known ? Promise.resolve(known) : this.#ask(asked, typed, signal).catch(failed);
     const reply = await this.current;
-    clearTimeout(timer);
+    clearInterval(timer);
     if (signal.aborted) return;
 
     const isAnswered = !!(reply.panels?.length || reply.found?.length || reply.sheet);
@@ -96,6 +96,7 @@ export class Answers {
 
 /** @param {string} status Why the answer in view is not that of the box, or "". */
 function say(status) {
+  if (byId("status").textContent === status) return;
   byId("status").textContent = status;
   byId("answer").classList.toggle("stale", !!status);
   for (const each of byId("exports").querySelectorAll("button")) each.disabled = !!status;

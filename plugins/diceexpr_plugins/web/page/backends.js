@@ -2,7 +2,7 @@
 
 import { button, notify } from "./dom.js";
 
-const MS_TO_STOP = 2000; // Compiled code cannot be interrupted, so its worker is then replaced.
+const LEAST_MS_TO_STOP = 2000;
 
 /** @returns {Backend} */
 export function server() {
@@ -27,6 +27,8 @@ async function askServer(action, request, signal) {
 /** Start Python in a worker, which takes one request at a time. @returns {Backend} */
 export function pyodide() {
   let isReady = false;
+  /** Compiled code cannot be interrupted. Its worker gets as long to stop as another takes to start. */
+  let msToStop = LEAST_MS_TO_STOP;
   /** @type {Promise<Worker> | null} */
   let running = started();
   running.catch(() => {}); // The first request tells of a failure.
@@ -36,12 +38,14 @@ export function pyodide() {
 
   async function started() {
     isReady = false;
+    const since = performance.now();
     const worker = new Worker("worker.js", { type: "module" });
     await nextMessage(worker).catch((error) => {
       worker.terminate();
       throw error;
     });
     isReady = true;
+    msToStop = Math.max(performance.now() - since, LEAST_MS_TO_STOP);
     // Only now, so that the downloads for working offline do not slow the first answer.
     keepOffline();
     return worker;
@@ -60,7 +64,7 @@ export function pyodide() {
     let timer = 0;
     const stop = () => {
       URL.revokeObjectURL(wanted);
-      timer = setTimeout(() => worker.dispatchEvent(new Event("error")), MS_TO_STOP);
+      timer = setTimeout(() => worker.dispatchEvent(new Event("error")), msToStop);
     };
     signal?.addEventListener("abort", stop);
     worker.postMessage({ action, body: JSON.stringify(request), wanted });
