@@ -2,7 +2,8 @@
 
 import { button, notify } from "./dom.js";
 
-const LEAST_MS_TO_STOP = 2000;
+const MS_TO_STOP = 2000; // Compiled code cannot be interrupted, so its worker is then replaced.
+const MS_TO_LOAD = 30_000; // But not for loading a package, which a new one would have to do too.
 
 /** @returns {Backend} */
 export function server() {
@@ -27,8 +28,7 @@ async function askServer(action, request, signal) {
 /** Start Python in a worker, which takes one request at a time. @returns {Backend} */
 export function pyodide() {
   let isReady = false;
-  /** Compiled code cannot be interrupted. Its worker gets as long to stop as another takes to start. */
-  let msToStop = LEAST_MS_TO_STOP;
+  let loadingAt = -Infinity;
   /** @type {Promise<Worker> | null} */
   let running = started();
   running.catch(() => {}); // The first request tells of a failure.
@@ -38,14 +38,15 @@ export function pyodide() {
 
   async function started() {
     isReady = false;
-    const since = performance.now();
     const worker = new Worker("worker.js", { type: "module" });
+    worker.addEventListener("message", ({ data }) => {
+      if (data.loading) loadingAt = performance.now();
+    });
     await nextMessage(worker).catch((error) => {
       worker.terminate();
       throw error;
     });
     isReady = true;
-    msToStop = Math.max(performance.now() - since, LEAST_MS_TO_STOP);
     // Only now, so that the downloads for working offline do not slow the first answer.
     keepOffline();
     return worker;
@@ -62,9 +63,13 @@ export function pyodide() {
     // A busy worker reads no messages, but it can see that this address has been revoked.
     const wanted = URL.createObjectURL(new Blob());
     let timer = 0;
+    const replace = () => {
+      if (performance.now() - loadingAt < MS_TO_LOAD) timer = setTimeout(replace, MS_TO_STOP);
+      else worker.dispatchEvent(new Event("error"));
+    };
     const stop = () => {
       URL.revokeObjectURL(wanted);
-      timer = setTimeout(() => worker.dispatchEvent(new Event("error")), msToStop);
+      timer = setTimeout(replace, MS_TO_STOP);
     };
     signal?.addEventListener("abort", stop);
     worker.postMessage({ action, body: JSON.stringify(request), wanted });
@@ -121,8 +126,10 @@ async function keepOffline() {
 /** @param {Worker} worker @returns {Promise<string>} */
 function nextMessage(worker) {
   return new Promise((resolve, reject) => {
-    worker.onmessage = ({ data }) =>
-      "failure" in data ? reject(new Error(data.failure)) : resolve(data.reply);
+    worker.onmessage = ({ data }) => {
+      if ("failure" in data) reject(new Error(data.failure));
+      if ("reply" in data) resolve(data.reply);
+    };
     worker.onerror = () => reject(new Error("The dice engine could not run. Reload the page."));
   });
 }

@@ -86,6 +86,7 @@ async function boot() {
   const unpack = (zip) => pyodide.unpackArchive(zip, "zip", { extractDir });
   unpack(archive);
   pyodide.globals.set("install", (/** @type {string} */ name) => {
+    postMessage({ loading: name });
     unpack(fetchNow(`${indexURL}${name}.zip`));
   });
   pyodide.runPython(BOOT);
