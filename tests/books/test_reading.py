@@ -71,6 +71,9 @@ def test_lines_may_break_anywhere():
         ("Hit: 7 (1d8\n+ 3) slash-\ning damage plus\n\n7\n(2d6) cold damage.", [14.5]),
         ("Hit: 5 (1d8 +\n1) fire damage", [5.5]),
         ("- 1d6\n- 2 more", [3.5]),
+        ("Hit: 14 (2\nd8 + 5) fire damage plus 7 (2d 6) cold damage.", [21]),
+        ("It falls 10 × 1d6 feet, with 1,000 x (1d4 + 1) gp.", [35, 3500]),
+        ("It takes 3 (1d6) fire damage plus 3 (1d6) cold damage at the end of its turn.", [7]),
         ("Hit: 1 piercing damage plus 7 (2d6) poison damage.", [8]),
         ("Hit: 3 (1d6) fire damage plus 1 cold damage.", [4.5]),
         ("takes 3 (1d6) fire damage and 7 (2d6) cold damage", [3.5, 7]),
@@ -140,3 +143,40 @@ def test_averages(text, slips):
 )
 def test_a_program_is_not_taken_for_a_book_even_with_a_slip_in_it(program):
     assert {each.dialect for each in dx.run(program, dialect="auto")} == {None}
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        *("as long as it is lit", "once per turn", "during the day", "on a 20", "each round"),
+        *("at the start of its next turn", "for 1 minute", "(Wolf Form Only)"),
+    ],
+)
+def test_a_rider_with_a_condition_is_not_added(condition):
+    hit, rider = rolls(f"Hit: 5 (1d6 + 2) piercing damage plus 3 (1d6) fire damage {condition}.")
+    assert hit[1:] == ("piercing damage", 5.5)
+    assert rider[1:] == (f"plus fire damage {condition.strip('()')}", 3.5)
+
+
+@pytest.mark.parametrize(
+    ("text", "titles"),
+    [
+        ("## Troll\nHit Dice: 6+3\nDamage: 1d6/1d6+1/1d10", ["Troll: Damage"] * 3),
+        ("At 5th level (2d8) and 11th level (3d8).", ["at 5th level", "at 11th level"]),
+        ("It has 2 × 1d6 claws. It lives 20 - 1d6 days.", ["2 × claws", "20 - days"]),
+    ],
+)
+def test_a_title_keeps_what_stands_by_its_roll(text, titles):
+    assert [each[1] for each in rolls(text)] == titles
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Hit: 15 (4d6 slashing) damage.",
+        "It takes 28 (8d6) fire damage, or 15 (4d6) on a success.",
+        "Hit Points 7 (2d6) or 15 (4d6)",
+    ],
+)
+def test_an_average_is_checked_wherever_its_place_shows_it_to_be_one(text):
+    assert "The average of 4d6 is 14, not 15." in read(text)[-1].notes

@@ -11,16 +11,19 @@ _NEXT_CLAUSE = re.compile(
 )
 _QUALIFIES = re.compile(
     r"(?:(?:only )?if|when|while|unless|against|vs|versus|per|for|on|at|each|every|with|in|to"
+    r"|as long as|provided|once|during|after|until|(?:[\w-]+ ){1,3}(?i:only)$"
     r"|plus|minus|times|instead|of (?:the|a) type)\b|[-−–+×/]"
 )
 _LEADING_CONDITION = re.compile(r"(?:^|[.:;] )((?:If|When|While|Unless|On an?) [^.,:;]+),[^.]*$")
-_JOINER = re.compile(r"\b(or|plus|extra|additional|half) $|([½¼]|1/[2-8]) ?$")
+_JOINER = re.compile(r"\b(or|plus|extra|additional|half) $|([½¼]|1/[2-8]) ?$|\b[0-9]+ ?[×x−-] $")
 _NAMED_BEFORE = re.compile(
     r"\b((?:[^\W\d][\w'\u2019-]* ){0,3}[^\W\d][\w'\u2019-]*)[.:]? ?(?:[-−–+0-9/ ]|d[0-9])*\(?$"
 )
 _FILLER = re.compile(r"^(?:(?:or|and|Att|Attacks?) )?(?:[x×] )?| an?$")
 _HIT_POINTS = re.compile(r"(?:Temporary )?Hit Points(?! [0-9])")
 _LEVEL = re.compile(r"([0-9]+) \([^()]*\)(?! ?\w)")
+_NTH_LEVEL = re.compile(r"\b([0-9]+\w\w level) \($")
+_OTHER_ATTACKS = re.compile(r"(?: ?/ ?[0-9]*d[0-9][-−–+0-9]*)+")
 _MOST_WORDS = 12
 
 
@@ -28,7 +31,8 @@ def caption(passage: Passage, phrase: Phrase) -> str:
     """Return what is rolled, as in `or slashing damage if used with two hands`."""
     before = passage.text[max(phrase.start - NEARBY, 0) : phrase.start]
     after = _after(passage, phrase.end)
-    following = _following(after.removeprefix("s"))
+    others = _OTHER_ATTACKS.match(after)  # In `Damage: 1d6/1d6/1d10`, each has the same name.
+    following = _following(after[others.end() :] if others else after.removeprefix("s"))
     if phrase.what == "to hit":
         is_qualified = re.match(r"with\b|plus\b|\+", following) and "(" not in after[:2]
         return f"to hit {following}" if is_qualified else "to hit"
@@ -40,6 +44,8 @@ def caption(passage: Passage, phrase: Phrase) -> str:
         and "level" in before
     ):
         return f"at level {level[1]}"
+    elif nth := _NTH_LEVEL.search(before[-20:] + passage.text[phrase.start]):
+        return f"at {nth[1]}"
     else:
         # In `bite (d8)` and `NA 2d6` the name comes first.
         is_bracketed = passage.text[phrase.start] == "(" or before.endswith("(")

@@ -31,6 +31,7 @@ _STEP = re.compile(
     r"(?:Hit|Miss|Damage|Effect|Trigger|Response|Requirements?|Frequency|Melee|Ranged"
     r"|(?:\w+ )?(?:Failure|Success)\b.*|.*\b(?:Attack Roll|(?:Weapon|Spell) Attack|Saving Throw))"
 )
+_FIELD = re.compile(r"[A-Z][\w. /]{0,20}: ")
 _LONGEST_NAME = 50
 
 
@@ -61,6 +62,8 @@ class Outline:
             self.entry = statistic[0] if statistic[0] or starts_sentence else self.entry
         elif entry := _entry(line, running, starts_sentence):
             self.entry = entry
+        elif _FIELD.match(line.text):
+            self.pass_roll()
 
     def pass_roll(self) -> None:
         """End an entry that has only one roll."""

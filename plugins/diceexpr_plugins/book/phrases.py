@@ -19,7 +19,7 @@ _DAMAGE = (
 )
 _AVERAGE = r"(?<![-−–+\w.,/])(?P<average>[0-9][0-9,]{0,8}+)(?<!,) ?\( ?"
 _PART = (
-    rf"(?:{_AVERAGE}(?P<averaged>{SUM}(?: plus {SUM})?) ?\)"
+    rf"(?:{_AVERAGE}(?P<averaged>{SUM}(?: plus {SUM})?)(?: (?P<inner>{_TYPE}))? ?\)"
     rf"|(?P<open>\()??(?P<sum>{SUM}(?:{_SELECTION})?)(?(open)\))"
     rf"|(?<![-−–+\w.,/])(?P<flat>[0-9]{{1,4}})(?= (?:{_TYPE}|damage)))(?P<damage>{_DAMAGE})?"
 )
@@ -39,13 +39,17 @@ _NO_ROLL = re.compile(r"[dD]20 (?:[Ss]ystem|[Tt]est|Modern|SRD)|D[0-9]+,? W[0-9]
 _MODIFIES = re.compile(r"\b(?:gain|get|grant|receive|suffer|take)s? (?:an? )?$|\bat $")
 _CONDITION = re.compile(
     r",? \(?(?:(?:only )?if|when(?:ever)?|while|unless|against|vs|versus|per|for (?:each|every)"
-    r"|on (?:a )?crit\w*|with|in(?! an? [0-9]| th(?:e|at) area)"
+    r"|on (?:a )?crit\w*|on an? (?:natural |roll of )?[0-9]+|with|as long as|provided|once|during"
+    r"|in(?! an? [0-9]| th(?:e|at) area)|(?:[\w-]+ ){0,3}(?i:only)(?=\))"
     r"|to(?! (?:the|each|all|every|it|that|you|a target)\b))\b|/[a-z]"
 )
+# These put off a part of a hit. Elsewhere, as in a poison or an aura, they are on the whole sum.
+_LATER = re.compile(r",? (?:at the (?:start|end|beginning)|each|every|after|until|for [0-9])\b")
 # `At levels 5 (2d6)` has the form of an average, so the words around one must say that it is.
 _BEFORE_AVERAGE = re.compile(
     r"\b(?:hit points|hp|hit|damage|failure|plus|extra|additional|by|for|equal to"
-    r"|(?:tak|los)(?:es?|ing)|(?:deal|(?:re)?gain|heal)(?:s|ing)?)[:.]? $",
+    r"|(?:tak|los)(?:es?|ing)|(?:deal|(?:re)?gain|heal)(?:s|ing)?)[:.]? $"
+    r"|\b(?:hit points [0-9]+ \([^()]*\)|damage),? or $",
     re.I,
 )
 _AFTER_AVERAGE = re.compile(r" (?:temporary )?(?:hit points?|hp)\b", re.I)
@@ -83,7 +87,7 @@ def phrases_in(text: str, column: str = "") -> Iterator[Phrase]:
                 roll = f"{found[kind].replace(' ', '')} to hit"
                 yield Phrase(found.start(kind), position, roll, "to hit", found["weapon"] or "")
         elif _dice(found) or found["flat"]:
-            parts = _joined(found, is_alternative=before.endswith(" or "))
+            parts = _joined(found, before)
             position = parts[-1].end()
             if any(map(_dice, parts)) and _is_roll(found, before):
                 yield _phrase(parts, before or f"{column} ")
@@ -100,9 +104,10 @@ def _is_roll(found: re.Match[str], before: str) -> bool:
     return found[0][0] != "D" or bool(re.search(r"(?i)(?:^|\(|\broll(?:s|ing)? (?:a )?)$", before))
 
 
-def _joined(first: re.Match[str], *, is_alternative: bool) -> list[re.Match[str]]:
+def _joined(first: re.Match[str], before: str) -> list[re.Match[str]]:
     """Return the parts of some damage that `plus` joins, up to one that has a condition."""
     parts, text = [first], first.string
+    is_alternative, is_hit = before.endswith(" or "), before.endswith("Hit: ")
     while part := _NEXT_PART.match(text, parts[-1].end()):
         is_damage = part["damage"] or not re.match(r" ?\w", text[part.end() : part.end() + 2])
         # Pathfinder lists `plus 1d6 fire and 1d6 evil`. Elsewhere, `and` may bring another roll.
@@ -111,13 +116,15 @@ def _joined(first: re.Match[str], *, is_alternative: bool) -> list[re.Match[str]
         # After `or`, a condition is on the whole of the alternative.
         if not is_damage or (_CONDITION.match(text, part.end()) and not is_alternative):
             break
+        if is_hit and _LATER.match(text, part.end()):
+            break
         parts.append(part)
     return parts
 
 
 def _phrase(parts: list[re.Match[str]], before: str) -> Phrase:
     first, last = parts[0], parts[-1]
-    kinds = [" ".join((part["type"] or "").lower().split()) for part in parts]
+    kinds = [" ".join((part["type"] or part["inner"] or "").lower().split()) for part in parts]
     texts = [
         f"{plain(_dice(part) or part['flat'])} {'' if re.search(',| or ', kind) else kind}".strip()
         for part, kind in zip(parts, kinds, strict=True)

@@ -272,7 +272,7 @@ def _slashes(pasted: Pasted, found: Found) -> Iterator[Sense]:
 
 @_fork(
     r"^\s*+(?P<command>[!/](?:rr|multiroll) ++|)(?P<times>[0-9]{1,4}+)"
-    rf"(?P<mark> ?[x×] ?|#| (?={DICE}))(?=[0-9(]|{DICE}|\w++\(|(?<= )\w)"
+    rf"(?P<mark> ?[x×] ?|#| (?={DICE}))(?=[0-9(]|[dw][0-9%]|\w++\(|(?<= )\w)"
 )
 def _repeats(pasted: Pasted, found: Found) -> Iterator[Sense]:
     """`20x 1d20+4`, and the chats' `6#4d6`, `!rr 6 4d6` and `/r 6 4d6`."""
@@ -286,13 +286,25 @@ def _repeats(pasted: Pasted, found: Found) -> Iterator[Sense]:
         *pasted.engine.names,
     }:
         start = named.end()  # The name of an attack, as in 2 × claw (1d4).
-    if _has_dice(found.string) or re.match(r"\w++\(", found.string[start:]):
+    if _has_dice(found.string[start:]) or re.match(r"\w++\(", found.string[start:]):
         head = (found.start("command"), start, f"repeat({found['times']}, ")
         yield Sense("so many rolls added", GUESS, [head, (end, end, ")")])
         if is_times:
             yield Sense("a product", OURS, [(found.start("mark"), start, "*")])
         else:
             yield Sense("one of them", GUESS, [(found.start("command"), start, "")])
+
+
+@_fork(
+    rf"^\s*+(?P<roll>{DICE}(?:[kd][hl]?[0-9]*+| (?:drop|keep)[a-z 0-9]{{1,30}}?)|\w++\([^()]*+\))"
+    rf"(?P<mark> ?[x×] ?)(?P<times>[2-9]){_END}"
+)
+def _repeats_after(_: Pasted, found: Found) -> Iterator[Sense]:
+    """`4d6kh3 x6`, `attack(7) x 3`. Plain dice, as in `2d6 x 5`, are multiplied."""
+    start, tail = found.start("roll"), (found.start("mark"), found.end("times"), ")")
+    head = (start, start, f"repeat({found['times']}, ")
+    yield Sense("so many rolls added", GUESS, [head, tail])
+    yield Sense("a product", OURS, [(*found.span("mark"), "*")])
 
 
 @_fork(
@@ -314,10 +326,13 @@ def _multiplier(_: Pasted, found: Found) -> Iterator[Sense]:
     is_typed = "*" in found["times"] and (
         is_tight or not re.search(r" [^\W\d]{2}", last + found["unit"])
     )
-    if is_typed or (is_tight and " " in signs[-1][0]):
-        return  # A star or the spacing shows that it was written as arithmetic.
+    # A star or the spacing shows arithmetic, but nobody would write `1*10 feet` for 10 feet.
+    is_arithmetic = is_typed or (is_tight and " " in signs[-1][0])
+    is_number = last.strip().isdigit() and "(" not in before
+    if is_arithmetic and not (is_number and re.search(r"[^\W\d]{2}", found["unit"])):
+        return
     factor = (*found.span("factor"), found["factor"].replace(",", ""))
-    whose = BOOKS if last.strip().isdigit() and "(" not in before else GUESS
+    whose = BOOKS if is_number and not is_arithmetic else GUESS
     yield Sense("a multiple of the whole sum", whose, _around((first.start(), found.start())))
     term = _around((signs[-1].end(), found.end("factor")))
     yield Sense("a multiple of its last term", OURS, [factor, *term])

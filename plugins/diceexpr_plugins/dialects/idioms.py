@@ -136,6 +136,17 @@ def _aside(pasted: Pasted, found: Found) -> Iterator[Change]:
     yield *found.span(), ""
 
 
+def _cut_short(pasted: Pasted, found: Found) -> Iterator[Change]:
+    """Refuse a line that a page broke between `plus 7` and `(2d6)`."""
+    start, end = found.span("plus")
+    message = (
+        f"'{shown(found['idiom'])}' may be an average whose dice are on the next line. "
+        "Join the lines, or write + for a plain number."
+    )
+    offer = f"{pasted.typed[:start]} +{pasted.typed[end:]}"
+    raise pasted.error(dx.AmbiguousError, message, found.start("idiom"), offer)
+
+
 _ATTACK_BONUS = r"\s*+(?P<idiom>(?P<bonus>(?P<sign>[-−–+]) ?[0-9]++)\s++to[- ]hit\b)"
 _IDIOMS: tuple[tuple[str, Callable[[Pasted, Found], Iterator[Change]]], ...] = (
     (
@@ -143,6 +154,7 @@ _IDIOMS: tuple[tuple[str, Callable[[Pasted, Found], Iterator[Change]]], ...] = (
         r"(?P<sides>[0-9]{1,9})\b(?: chance)?| ?% chance))(?=[^-+*/0-9]*+$)",
         _chance,
     ),
+    (r"\bdamage(?P<plus>,? (?=(?P<idiom>plus [0-9]++)\s*+$)plus)", _cut_short),
     (ADVANTAGE, _advantage),
     (rf"^{_ATTACK_BONUS}", _attack_bonus),
     (
