@@ -3,62 +3,12 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from enum import Enum, auto
-from itertools import islice
-from typing import NamedTuple
 
 import diceexpr as dx
-from diceexpr.helpers import option_text
 from diceexpr_plugins.dialects.edits import Change
 from diceexpr_plugins.dialects.idioms import ADVANTAGE, REACH, Found
 from diceexpr_plugins.dialects.pasted import DICE, HELD, Pasted
-
-_MOST_SENSES = 10
-_MOST_CHANGES = 24
-
-
-class Whose(Enum):
-    OURS = auto()
-    """What our own notation would make of it."""
-    BOOKS = auto()
-    """What it means wherever a book prints it."""
-    GUESS = auto()
-    """What may be meant. It is offered, and never taken."""
-
-
-class Sense(NamedTuple):
-    meaning: str
-    whose: Whose
-    changes: list[Change]
-
-
-_Senses = Callable[[Pasted, Found], Iterator[Sense]]
-
-
-class Fork(NamedTuple):
-    pattern: str
-    senses_of: _Senses
-    is_in_programs: bool
-
-    def senses(self, pasted: Pasted) -> list[Sense]:
-        """Return the senses of the whole line, in which every match is taken the same way."""
-        senses: dict[tuple[int, str], Sense] = {}
-        if self.is_in_programs or not pasted.is_program:
-            for found in re.finditer(self.pattern, pasted.masked, re.I):
-                pasted.engine.budget.spend(len(found.string) // 20)
-                for nth, sense in enumerate(islice(self.senses_of(pasted, found), _MOST_SENSES)):
-                    merged = senses.setdefault((nth, sense.meaning), sense._replace(changes=[]))
-                    merged.changes.extend(sense.changes)
-                    if len(merged.changes) > _MOST_CHANGES:
-                        raise _too_many(pasted, found)
-        return list(senses.values())
-
-
-def _too_many(pasted: Pasted, found: Found) -> dx.DiceError:
-    native = option_text("dialect", "native")
-    message = f"Many parts of this have more than one reading. For our own, use {native}."
-    return pasted.error(dx.AmbiguousError, message, found.start())
-
+from diceexpr_plugins.dialects.senses import Fork, Sense, SensesOf, Whose
 
 OURS, BOOKS, GUESS = Whose
 _SIGN = "[-−–+]"
@@ -78,8 +28,8 @@ FORKS: list[Fork] = []
 """Those of a whole line come first. Each sense goes on through the forks after its own."""
 
 
-def _fork(pattern: str, *, is_in_programs: bool = False) -> Callable[[_Senses], _Senses]:
-    def listed(senses_of: _Senses) -> _Senses:
+def _fork(pattern: str, *, is_in_programs: bool = False) -> Callable[[SensesOf], SensesOf]:
+    def listed(senses_of: SensesOf) -> SensesOf:
         FORKS.append(Fork(pattern, senses_of, is_in_programs))
         return senses_of
 
@@ -115,6 +65,26 @@ def _item(pasted: Pasted, found: Found) -> Iterator[Sense]:
         yield Sense("an item in a list", BOOKS, [(*found.span("mark"), "")])
         if re.match(rf"{DICE}|[0-9(]|\w++\(", found.string[found.end() :], re.I):
             yield Sense("a negative roll", OURS, [(*found.span("mark"), "-")])
+
+
+@_fork(rf"^\s*+(?P<chance>(?P<percent>[0-9]{{1,2}}+)% )(?={DICE})")
+def _percent(_: Pasted, found: Found) -> Iterator[Sense]:
+    """`25% 1d6 gems`, from a table of treasure."""
+    chance = found.span("chance")
+    test = f"(1d100 <= {found['percent']}) * ("
+    end = len(found.string.rstrip(" ."))
+    yield Sense("that chance of the roll", GUESS, [(*chance, test), (end, end, ")")])
+    yield Sense("the roll alone", GUESS, [(*chance, "")])
+    yield Sense("a remainder", OURS, [(*chance, f"{found['percent']} % ")])
+
+
+@_fork(r"(?<![\w.,])[1-9][0-9]{0,2}+\.[0-9]00(?:\.000)*+(?![0-9])")
+def _dotted(_: Pasted, found: Found) -> Iterator[Sense]:
+    """`1d6 × 1.000`, as much of Europe prints a thousand."""
+    if _has_dice(found.string):
+        yield Sense("thousands", GUESS, [(*found.span(), found[0].replace(".", ""))])
+        if found[0].count(".") == 1:
+            yield Sense("a decimal", OURS, [(*found.span(), found[0].rstrip("0").rstrip("."))])
 
 
 @_fork(

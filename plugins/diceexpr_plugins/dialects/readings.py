@@ -16,8 +16,9 @@ from diceexpr_plugins._rules.nodes import unlabelled
 from diceexpr_plugins.dialects import phrases
 from diceexpr_plugins.dialects.doubts import own_tree, stray_names
 from diceexpr_plugins.dialects.edits import Edits
-from diceexpr_plugins.dialects.forks import FORKS, Fork, Sense, Whose
+from diceexpr_plugins.dialects.forks import FORKS
 from diceexpr_plugins.dialects.pasted import HELD, Pasted, shown
+from diceexpr_plugins.dialects.senses import Fork, Sense, Whose
 
 _TERM = r"(?:[0-9]*+d[0-9]++(?:k[hl][0-9]++)?|[0-9]++|@[\w.]++)"
 _SAME_IN_EVERY_TOOL = rf"(?:\s*+(?:[-+*{HELD}]|{_TERM}(?!\w)|(?<=\s)[^\W\d]{{2,}}+\b))*+\s*+"
