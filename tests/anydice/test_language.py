@@ -144,6 +144,7 @@ def test_an_output_with_no_outcomes_or_past_a_limit_is_refused_alone():
         ('output 1 named "a [GONE]"', 20, "GONE has no value"),
         ("output [higest 1 of d6]", 8, "Did you mean [highest _ of _]?"),
         ("function: f A B { } output [f d4 d6]", 28, "run together"),
+        ("function: f A B { } output [f d9999 d9999]", 28, "run together"),
         ("if d6>3 { }", 4, "pass it to a function"),
         ("loop X over 3 { }", 13, "needs a sequence"),
         ("output {1..d6}", 12, "cannot be a die"),

@@ -115,9 +115,10 @@ class Expressions:
         functions = self.functions
 
         def call(scope: Scope) -> Value:
-            values = [argument(scope) for argument in arguments]
             try:
-                return functions.call(pattern, values, scope)
+                # Found first, as arguments that ran together can make one huge die.
+                function = functions.find(pattern)
+                return functions.call(function, [argument(scope) for argument in arguments], scope)
             except dx.DiceError as error:
                 raise self.located(error, node.meta.start_pos) from None
 

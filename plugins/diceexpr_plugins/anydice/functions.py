@@ -62,10 +62,13 @@ class Functions:
             self._outer.clear()
             self._machine.forget()
 
-    def call(self, pattern: str, arguments: list[Value], scope: Scope) -> Value:
-        machine = self._machine
+    def find(self, pattern: str) -> Function:
         if not (function := self._defined.get(pattern)):
             raise self._unknown(pattern)
+        return function
+
+    def call(self, function: Function, arguments: list[Value], scope: Scope) -> Value:
+        machine = self._machine
         if machine.depth >= machine.maximum_depth:
             return machine.dice(_cut_off)
         rolled, sums_result = _convert(machine, arguments, function.types)
