@@ -32,6 +32,7 @@ from diceexpr._syntax.linking import linked
 from diceexpr._syntax.statements import Context, Program
 from diceexpr._tree import Expr
 
+_ROLLERS = ("roll", "estimate")
 _TABULATORS = ("distribution", "estimate")
 _SHARE_FOR_ADVICE = 30  # An alternative is tried with the work limit divided by this.
 
@@ -118,7 +119,7 @@ class Engine:
         tree = self._read(expr, None, dialect)
         call = self._for_call()
         try:
-            if gives_things(lowered := call._lowered(tree)) and item.name != "roll":
+            if gives_things(lowered := call._lowered(tree)) and item.name not in _ROLLERS:
                 return things_in(lowered, item.name, call.distribution)
             result = item.function(lowered, call, **options)
         except (Exception, SystemExit) as error:  # Not `guarded`, which is dearer than a roll.

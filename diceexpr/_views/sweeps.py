@@ -11,6 +11,7 @@ from diceexpr._answers.answer import Answer, Compared, Odds
 from diceexpr._answers.questions import Question
 from diceexpr._numbers import Exact
 from diceexpr._results.moments import Moments
+from diceexpr._results.things import Things
 from diceexpr._views.blocks import Block, Figures, Note, Table, Title, table_of
 from diceexpr._views.layout.bins import bulk
 from diceexpr._views.layout.cells import MISSING, Cell
@@ -58,7 +59,8 @@ class Sweep:
         if digest := view.digest():
             digest = self._aimed(answer, digest)
             found = view.found.result[0] if isinstance(view.found, Compared) else view.found
-            self._is_estimate = isinstance(found, Odds) and bool(found.samples)
+            tables = found.values() if isinstance(found, Things) else [found]
+            self._is_estimate = any(isinstance(it, Odds) and it.samples for it in tables)
             self.heading = self.heading or view.sweep_heading()
             kept = digest if self._view else digest._replace(curve=None)
             self.rows.append(Row(answer.parameters, kept))

@@ -162,3 +162,39 @@ def test_a_comparison_claims_no_lead_that_luck_explains():
 def test_a_word_that_one_row_never_saw_is_not_called_impossible():
     text = shown('if 1d6 > n then "high" else "low"', parameters={"n": "3,6"}).text()
     assert "under 0.4%" in text.splitlines()[3]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '3d{"hit", "hit,edge", "":2}',
+        'repeat(1d4-1, 1d6 -> {1..4: "coin", 5..6: "gem"})',
+        'let n = 1d3 in pool((n)d{"a", "b"}, if n > 1 then "c" else "a")',
+    ],
+)
+def test_a_pool_of_words_is_estimated_word_by_word(text):
+    found, truth = estimate(text), ENGINE.evaluate(text)
+    assert list(found) == list(truth)
+    for word, table in found.items():
+        assert table.samples == 1000
+        assert abs(table.mean - truth[word].mean) < 2 * table.moments.margin
+        chance = table.at_least(1)
+        assert abs(chance - truth[word].at_least(1)) < 2 * table.margin(chance)
+
+
+def test_an_estimated_pool_of_words_is_marked_as_one():
+    report = shown('3d{"a", "b"}')
+    assert "seen" in report.text()
+    assert "This is an estimate" in report.text()
+    [data] = report.data()
+    assert (data["exact"], data["samples"]) == (False, 1000)
+    assert all(0 < it["any_margin"] < it["margin"] < 0.1 for it in data["things"])
+
+
+def test_a_pool_of_words_past_the_limits_is_offered_an_estimate():
+    [answer] = dx.run(f'(1+({HUGE})%3)d{{"a", "b"}}')
+    assert answer.error.instead == "estimate"
+
+
+def test_the_bound_on_what_never_came_up_is_for_one_result_and_not_for_all():
+    assert "Any one result that never came up has a chance of under 0.4%" in shown(HUGE).text()

@@ -194,6 +194,7 @@ def _estimate_caveats(table: Distribution | Outcomes) -> list[str]:
     marked = "This is an estimate, from random rolls. Each ± is a margin of error, at 95%."
     if isinstance(table, Distribution) and is_test(table):
         return [marked]
-    unseen = f"What never came up has a chance of {as_percent(Fraction(0), slack_of(table))}."
+    most = as_percent(Fraction(0), slack_of(table))  # All of them together may be far likelier.
+    unseen = f"Any one result that never came up has a chance of {most}."
     missing = table.moments.why_missing if isinstance(table, Distribution) else ""
     return [marked, unseen, *filter(None, [missing])]

@@ -23,7 +23,7 @@ def estimate(
     *,
     samples: Annotated[int | None, "Roll just so many times."] = None,
     seed: Annotated[int | None, "The same seed gives the same estimate."] = None,
-) -> dx.Distribution | dx.Outcomes:
+) -> dx.Distribution | dx.Outcomes | dx.Things:
     """Odds with margins, from many rolls, where exact ones are out of reach.
 
     It rolls until every chance is within one point, at 95%, or the work limit is near.

@@ -1,14 +1,14 @@
 """Rolling many times, and counting what comes up."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from math import gcd
 from secrets import randbits
 from typing import Any
 
 import diceexpr as dx
-from diceexpr.helpers import Exact, bits_in, option_text, used_as_pools
+from diceexpr.helpers import Exact, bits_in, gives_things, option_text, used_as_pools
 from diceexpr_plugins._rules.nodes import unlabelled
 from diceexpr_plugins.roll.arithmetic import as_pool
 from diceexpr_plugins.roll.chance import seeded
@@ -29,7 +29,9 @@ _SHARE_IN_RESERVE = 50
 Table = dx.Distribution | dx.Outcomes
 
 
-def estimated(expr: dx.Expr, engine: dx.Engine, samples: int | None, seed: int | None) -> Table:
+def estimated(
+    expr: dx.Expr, engine: dx.Engine, samples: int | None, seed: int | None
+) -> Table | dx.Things:
     if samples is not None and samples < 2:
         raise dx.DiceValueError(f"The option {option_text('samples')} must be at least 2.")
     if isinstance(expr, dx.Aim):
@@ -38,30 +40,58 @@ def estimated(expr: dx.Expr, engine: dx.Engine, samples: int | None, seed: int |
         )
     tree = expr.rewrite(unlabelled)
     dx.Budget(engine.limits).throw(fewest_dice(tree))  # Refuses now, and not a million dice later.
-    roll = _PartsFromTables(engine, tree).total(tree, Scope())
+    compiler = _PartsFromTables(engine, tree)
     run = Run(engine, engine.budget, seeded(randbits(64) if seed is None else seed), 0)
+    if gives_things(tree):
+        return _things(_rolls(compiler.pool(tree, Scope()), run, samples), tree)
     counts: Counter[Any] = Counter()
     fields: tuple[str, ...] = ()
-    for value in _rolls(roll, run, samples):
+    for value in _rolls(compiler.total(tree, Scope()), run, samples):
         if isinstance(value, dict):
             fields = tuple(value)
         counts[tuple(value.values()) if fields else value] += 1
     return _table(counts, fields, tree)
 
 
+def _things(pools: Iterable[list[Value]], tree: dx.Expr) -> dx.Things:
+    """Return a table of how many times each word came up in a roll."""
+    tables: dict[str, Counter[int]] = {word: Counter() for word in tree.words}
+    samples = 0
+    for pool in pools:
+        samples += 1
+        for word, times in Counter(pool).items():
+            if word in tables:  # A copy that gave no word has left its total, 0.
+                tables[word][times] += 1
+    # A word that never came up may only be one that the roll tests for.
+    seen = {word: counts for word, counts in tables.items() if counts} or tables
+    return dx.Things(
+        {
+            word: _numbers(counts + Counter({0: samples - counts.total()}), tree)
+            for word, counts in seen.items()
+        }
+    )
+
+
+def _numbers(counts: Counter[Any], tree: dx.Expr) -> dx.Distribution:
+    rolls = dx.Distribution(counts, sampled=True)
+    if _lacks_mean(rolls, tree):
+        return dx.Distribution(counts, sampled=True, moments=NO_MEAN)
+    return rolls
+
+
+def _lacks_mean(rolls: Table, tree: dx.Expr) -> bool:
+    return (
+        isinstance(rolls, dx.Distribution)
+        and may_grow_without_bound(tree)
+        and has_heavy_tail(rolls)
+    )
+
+
 def _table(counts: Counter[Any], fields: tuple[str, ...], tree: dx.Expr) -> Table:
-    may_grow = may_grow_without_bound(tree)
-
-    def lacks_mean(rolls: Table) -> bool:
-        return may_grow and isinstance(rolls, dx.Distribution) and has_heavy_tail(rolls)
-
     if not fields and not isinstance(next(iter(counts)), str):
-        rolls = dx.Distribution(counts, sampled=True)
-        return (
-            dx.Distribution(counts, sampled=True, moments=NO_MEAN) if lacks_mean(rolls) else rolls
-        )
+        return _numbers(counts, tree)
     found = dx.Outcomes(_as_written(counts, tree), fields=fields, sampled=True)
-    moments = {name: NO_MEAN for name in fields if lacks_mean(found.marginal(name))}
+    moments = {name: NO_MEAN for name in fields if _lacks_mean(found.marginal(name), tree)}
     return dx.Outcomes(found.counts, fields=fields, sampled=True, moments=moments)
 
 
