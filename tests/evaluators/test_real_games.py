@@ -178,6 +178,44 @@ def test_a_refusal_comes_within_a_tenth_of_the_limit(text):
     assert call.budget.work_left > 0.9 * call.limits.work
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "maximize(let p = 14d10, kept = choose_dice(p) in kept)",
+        "loop p = 40d6 until size(p) == 0 next p = (count(p, >1))d6 in 1",
+    ],
+)
+def test_a_pool_too_large_to_hold_is_named_at_once(text):
+    call = dx.Engine()._for_call()
+    with pytest.raises(dx.LimitError, match="different rolls"):
+        call.distribution(text)
+    assert call.budget.work_left > 0.99 * call.limits.work
+
+
+@pytest.mark.parametrize("sure", [5, 100])
+def test_a_pick_is_not_made_on_a_mean_that_the_cut_hides(sure):
+    with pytest.raises(dx.DiceValueError, match="no best"):
+        STRICT.distribution(
+            f"maximize(choose({sure}, loop x = 1 until 1d2 == 1 next x = 2*x in x))"
+        )
+
+
+def test_a_cut_breaks_no_tie():
+    assert STRICT.distribution("maximize(choose(1d6!, 4.2))").probability(1) > 0
+
+
+@pytest.mark.parametrize("cost", ["1.5*n", "3*n/2", "n*(3/2)", "-(-3)*n/2"])
+def test_a_cost_for_each_round_is_a_counter_however_it_is_written(cost):
+    game = f"maximize(loop r = 1d6, n = 0 until choose(1, 0) next n = n+1, r = 1d6 in r-{cost})"
+    assert STRICT.moments(game).mean == Fraction(37, 10)
+
+
+def test_a_long_chain_of_factors_is_one_flat_block():
+    names = ", ".join(f"x{n} = 1d2" for n in range(120))
+    pairs = "+".join(f"x{n}*x{n + 1}" for n in range(119))
+    assert dx.distribution(f"let {names} in {pairs}").mean == Fraction(9, 4) * 119
+
+
 def test_long_chains_of_names_do_not_deepen_the_work():
     names = ", ".join(f"x{n + 1} = min(x{n}+1d2-1, 3)" for n in range(200))
     assert dx.distribution(f"let x0 = 1, {names} in x200") == dx.distribution("min(200d2-199, 3)")

@@ -1,9 +1,10 @@
 """Best play: a game's chain is run backward for the picks, and then forward with those."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from operator import mul
-from typing import Any
+from typing import Any, cast
 
 import diceexpr as dx
 from diceexpr.helpers import Exact, simplest
@@ -25,6 +26,27 @@ from diceexpr_plugins._ir.flows import Choice
 from diceexpr_plugins._ir.games import Game
 from diceexpr_plugins._ir.words import Shape
 
+_TIED_IF_CUT = Fraction(1, 10**9)
+_HEAVIEST_TAIL = Fraction(1, 10**6)
+
+
+def _explore(graph: Graph) -> None:
+    try:
+        is_met = graph.explore()
+    except dx.LimitError as error:
+        if error.limit != "work" or error.column is not None:
+            raise
+        is_met = False
+    if not is_met:
+        raise graph.too_long()
+
+
+def _square(value: Any) -> Exact:
+    """Return the size of a number, a row or a pool. A refusal that waits has none."""
+    if isinstance(value, tuple):
+        return sum(map(_square, value))
+    return 0 if isinstance(value, dx.DiceError) else cast(Exact, value * value)
+
 
 class BestPlay:
     """Once it is made, its graph is a chain with no choices: the game, played that way."""
@@ -32,9 +54,10 @@ class BestPlay:
     def __init__(self, game: Game, evaluator: Evaluator) -> None:
         self.game, self._evaluator = game, evaluator
         self.graph = graph = Graph(game.chain, (), evaluator)
-        if not graph.explore():
-            raise graph.too_long()
-        backward, rewards = Backward(graph), self._rewards()
+        _explore(graph)
+        rewards = self._rewards()
+        self._check_tails(graph.odds.values())
+        backward = Backward(graph, 0 if evaluator.is_whole else _TIED_IF_CUT)
         policy: Policy = {}
         try:
             self._worths = backward.worths(rewards, policy, improve=True)
@@ -61,11 +84,24 @@ class BestPlay:
         graph.budget.spend(3 * len(graph.gains))
         rewards = {s: rational(sign * sum(map(mul, slopes, g))) for s, g in graph.gains.items()}
         outcomes = self.outcomes([row + (0,) * len(slopes) for row in ends]) if ends else ()
-        for state, table in zip(ends.values(), map(as_table, outcomes), strict=True):
+        self._check_tails(tables := list(map(as_table, outcomes)))
+        for state, table in zip(ends.values(), tables, strict=True):
             graph.budget.spend(4 + len(table))
             aims = (value[0] if isinstance(value, tuple) else value for value in table.values)
             rewards[state] = rational(sign * sum(map(mul, aims, table.counts))) / table.total
         return rewards
+
+    def _check_tails(self, tables: Iterable[Table]) -> None:
+        """Picks go by means, so what a cut leaves out must be too light to change one."""
+        for table in {table for table in tables if table.cut and len(table)}:
+            self.graph.budget.spend(3 * len(table))
+            squares = list(map(_square, table.rows))
+            mean = Fraction(sum(map(mul, squares, table.counts)), table.total)
+            if table.cut * max(squares) > _HEAVIEST_TAIL * max(mean, Fraction(1)):
+                raise dx.DiceValueError(
+                    "This may have no best: the rarest results of a loop or an explosion grow so "
+                    "fast that they may outweigh all the others. Cap it, as with 'times N'."
+                )
 
     def _with_first_options(self, rewards: dict[int, Rational], policy: Policy) -> Exact | None:
         played = self.graph.played(dict.fromkeys(policy, 0))

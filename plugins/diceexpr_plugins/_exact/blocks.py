@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
-from math import lcm
+from math import inf, lcm
 from operator import mul
 from typing import Any, Protocol
 
@@ -22,8 +22,8 @@ class Evaluating(Protocol):
 
     def column(self, term: Term, frame: Frame) -> Column: ...
 
-    def tables(self, term: Term, frame: Frame) -> Sequence[Table]:
-        """Return the table of a term's values in each case. A pool's rolls are listed."""
+    def tables(self, term: Term, frame: Frame, most: float = inf) -> Sequence[Table]:
+        """Return a term's table in each case. A pool's rolls, up to `most`, are listed."""
 
     def mixed(self, term: Term, cases: Sequence[tuple[int, Any]], cut: Exact) -> Any: ...
 

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
+from math import inf
 from operator import getitem
 from typing import Any
 
@@ -29,7 +30,7 @@ from diceexpr_plugins._exact.columns import (
     rows_of,
 )
 from diceexpr_plugins._exact.least_work import least_work
-from diceexpr_plugins._exact.pools.asking import Answering, Hands
+from diceexpr_plugins._exact.pools.asking import Answering, Hands, rolls_of
 from diceexpr_plugins._exact.pools.making import as_pool, faces, hands, known_pool, random_pool
 from diceexpr_plugins._exact.pools.random_pools import Either, RandomPool
 from diceexpr_plugins._ir.questions import raised
@@ -58,13 +59,15 @@ class Evaluator:
         prices.require(least_work(term), self.budget)
         return as_table(self.column(term, _NO_NAMES)[0])
 
-    def tables(self, term: Term, frame: Frame) -> Sequence[Table]:
+    def tables(self, term: Term, frame: Frame, most: float = inf) -> Sequence[Table]:
         column, listed = self.column(term, frame), self._memo.setdefault(RandomPool, {})
         tables = {}
         for value in dict.fromkeys(column):
             if not isinstance(value, RandomPool | Hands):
                 tables[value] = as_table(value)
                 continue
+            if (rolls := rolls_of(value)) > most:
+                raise _too_many(rolls, term)
             if value not in listed:
                 listed[value] = self._kept(self._answering.listed(value))
                 self.is_whole &= not listed[value].cut
@@ -230,6 +233,14 @@ class Evaluator:
                 result = ops.combined(symbol, result, operand, self.budget)
             ops.pay_crowding(result, self.budget)
         return result
+
+
+def _too_many(rolls: int, pool: Term) -> dx.LimitError:
+    message = (
+        f"This pool has at least {min(rolls, 10**15):,} different rolls, each a state of its own. "
+        "Keep only what matters of it, such as a count or its highest die."
+    )
+    return dx.LimitError(message, at=pool.written, limit="work")
 
 
 def _bytes(value: object) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 import diceexpr as dx
-from diceexpr.helpers import Exact
+from diceexpr.helpers import Exact, simplest
 from diceexpr_plugins._rules.nodes import with_roles
 
 Slopes = Mapping[str, Exact | None]
@@ -49,10 +49,24 @@ def slope(node: dx.Expr, slopes: Slopes) -> Exact | None:
             return sum(others)
         case dx.Negate():
             return -others[0]
-        case dx.Product((dx.Number(factor), _) | (_, dx.Number(factor)), ("*",)):
-            return factor * sum(others)
-        case dx.Product((dx.Negate(dx.Number(size)), _) | (_, dx.Negate(dx.Number(size))), ("*",)):
-            return -size * sum(others)
-        case dx.Product((_, dx.Number(divisor)), ("/",)) if divisor:
-            return others[0] / Fraction(divisor)
+        case dx.Product(factors, symbols) if sum(map(bool, others)) == 1:
+            growth = Fraction(1)
+            for factor, symbol, own in zip(factors, ("*", *symbols), others, strict=True):
+                by = own if own and symbol == "*" else _number(factor)
+                if by is None or symbol not in ("*", "/") or (symbol == "/" and not by):
+                    return None
+                growth = growth * by if symbol == "*" else growth / by
+            return simplest(growth)
+    return None
+
+
+def _number(node: dx.Expr) -> Exact | None:
+    """Return the value of a number as it is written: `3`, `-3` or `(3/2)`."""
+    match node:
+        case dx.Number(value):
+            return value
+        case dx.Negate(operand) if (size := _number(operand)) is not None:
+            return -size
+        case dx.Product((first, dx.Number(divisor)), ("/",)) if divisor:
+            return None if (size := _number(first)) is None else size / Fraction(divisor)
     return None

@@ -68,7 +68,7 @@ class Plan:
     ) -> None:
         self.bindings, self.outputs = gathered(bindings, outputs)
         self._budget = budget
-        self._is_divisible = is_divisible
+        self._is_divisible, self._has_begun = is_divisible, False
         self._answered: dict[Variable, list[tuple[Term, Term]]] = {}
         """For a pool that is asked in instalments, each question so far and its answer."""
 
@@ -90,6 +90,7 @@ class Plan:
         self.settle()
         while self.bindings:
             variable, roll = self._next()
+            self._has_begun = True
             self.settle()
             steps.append(Step(variable, roll, self.forget()))
         return steps
@@ -223,6 +224,8 @@ class Plan:
         for place in range(len(body.args)):
             groups.setdefault(leader(place), []).append(place)
         tied = [places for places in groups.values() if 1 < len(places) < len(body.args)]
+        if self._has_begun and len(tied) == 1:  # A chain of factors stays one block, and flat.
+            return False
         if tied:
             self.outputs[0] = forms.regrouped(body, [(p, forms.part_of(body, p)) for p in tied])
         return bool(tied)

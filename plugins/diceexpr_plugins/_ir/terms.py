@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import Enum
+from itertools import chain
 from typing import Any, Literal, NamedTuple
 
+import diceexpr as dx
 from diceexpr.helpers import Exact
 
 Op = Literal[
@@ -115,6 +117,12 @@ class Term:
     @property
     def is_pool(self) -> bool:
         return self.kind.is_pool
+
+    @property
+    def written(self) -> dx.Expr | None:
+        """A node to point to: its own, or that of its first roll."""
+        own = [self.at] if isinstance(self.at, dx.Expr) else []
+        return next(filter(None, chain(own, (arg.written for arg in self.args))), None)
 
     def with_args(self, args: Iterable["Term"]) -> "Term":
         return Term(self.op, args, self.data, self.kind, self.at)

@@ -41,7 +41,7 @@ class Tabler:
             )
         except dx.LimitError as error:
             message = f"diceexpr knows no formula for this, so it needs a table. {error.message}"
-            raise dx.LimitError(message, at=_written(term), limit=error.limit) from None
+            raise dx.LimitError(message, at=term.written, limit=error.limit) from None
 
     def figures(self, term: Term) -> Figures:
         table, evaluator = self._tabled(term)
@@ -65,10 +65,3 @@ def counted(table: Table, reach: Interval, budget: dx.Budget) -> Figures:
     assert own.variance is not None
     beyond = 2 + 2 * int(max(-table.values[0], table.values[-1])) if table.cut else 0
     return Figures(own.mean, own.variance, reach, table.whole and not table.cut, table.cut, beyond)
-
-
-def _written(term: Term) -> dx.Expr | None:
-    """Return a node to point to: the term's own, or that of its first roll."""
-    if isinstance(term.at, dx.Expr):
-        return term.at
-    return next(filter(None, map(_written, term.args)), None)

@@ -34,7 +34,9 @@ class NeverEnds(Exception):  # noqa: N818
 class Backward:
     """A state's worth is its reward, plus the mean worth of where it leads."""
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Graph, slack: Exact = 0) -> None:
+        """Picks whose worths differ by under a share of `slack` are tied."""
+        self._slack = rational(slack)
         self._graph, self._budget = graph, graph.budget
         self.components = checked_components(graph)
         self._choices = {state for state in graph.targets if graph.is_choice(state)}
@@ -58,13 +60,19 @@ class Backward:
                 continue
             if state in self._choices:
                 onward = list(map(worths.__getitem__, targets))
-                picks[state] = onward.index(max(onward)) if improve else picks[state]
+                picks[state] = self._best(onward)[0] if improve else picks[state]
                 worth = onward[picks[state]]
             else:
                 worth = self.onward(state, worths) if targets else zero
             worths[state] = worth + rewards[state] if state in rewards else worth
             self._budget.spend(2 + prices.rationals(len(targets), worth.height_bits()) // 2)
         return worths
+
+    def _best(self, worths: Sequence[Rational]) -> list[int]:
+        least = max(worths)
+        if self._slack:
+            least -= self._slack * max(abs(least), 1)
+        return [place for place, worth in enumerate(worths) if worth >= least]
 
     def onward(self, state: int, worths: Mapping[int, Rational]) -> Rational:
         """Return the mean worth of where a roll leads."""
@@ -95,8 +103,7 @@ class Backward:
             for state in choices if improve else ():
                 onward = list(map(worths.__getitem__, targets[state]))
                 self._budget.spend(prices.rationals(len(onward), onward[0].height_bits()) // 2)
-                most = max(onward)
-                best[state] = [place for place, worth in enumerate(onward) if worth == most]
+                best[state] = self._best(onward)
             better = {s: places[0] for s, places in best.items() if policy[s] not in places}
             if not better:
                 break

@@ -23,6 +23,7 @@ _UNITS_PER_STATE = 2
 _SHARE_TO_FIND_AN_END, _SHARE_TO_FIND_THE_REST, _LEAST_SHARE = 20, 5, 600_000
 _UNITS_PER_STATE_MET = 100  # Of the work limit. Past so many states, they are taken to be endless.
 _STEPS_PAST_AN_END = 1500
+_STATES_AT_ONCE = 1000
 
 
 class Running(Evaluating, Protocol):
@@ -59,6 +60,7 @@ class Graph:
         """The ways to each target; or at a choice, the pick that leads to it."""
         self.gains: dict[int, tuple[Exact, ...]] = {}
         self.moves = 0
+        self._most_states = max(self.budget.limits.work, 8 * _LEAST_SHARE) // _UNITS_PER_STATE_MET
         self.origins: list[int] = []
         """In a game that is `played`, the number that each state had."""
         self._numbers: dict[Stage, _Numbers] = {}
@@ -98,24 +100,22 @@ class Graph:
 
     def explore(self) -> bool:
         """Meet every state that can be reached. Return False if they do not run out in time."""
-        budget, ends = self.budget, self.of_stage(self.chain.end)
-        floors = [
-            budget.work_left - self.allowance(s)
-            for s in (_SHARE_TO_FIND_AN_END, _SHARE_TO_FIND_THE_REST)
-        ]
-        most = max(budget.limits.work, 8 * _LEAST_SHARE) // _UNITS_PER_STATE_MET
-        steps = 0
+        budget, ends, steps = self.budget, self.of_stage(self.chain.end), 0
+        first, rest = self.allowance(), self.allowance(_SHARE_TO_FIND_THE_REST)
+        before = budget.work_left
         while len(self.targets) < len(self.rows):
             steps += bool(ends)
-            if (
-                budget.work_left < floors[bool(ends)]
-                or len(self.rows) > most
-                or steps > _STEPS_PAST_AN_END
-            ):
-                return False
             for numbers in list(self._numbers.values()):
-                states, numbers.waiting = numbers.waiting, []
+                spent = before - budget.work_left
+                if spent > (rest if ends else first) or len(self.rows) > self._most_states:
+                    return False
+                # An end may be far from the start, so if none is near, follow the newest states.
+                goes_deep = not ends and spent > first // 2
+                batch = slice(-1, None) if goes_deep else slice(_STATES_AT_ONCE)
+                states, numbers.waiting[batch] = numbers.waiting[batch], []
                 self.expand(states)
+            if steps > _STEPS_PAST_AN_END:
+                return False
         return True
 
     def expand(self, states: Sequence[int]) -> None:
@@ -149,7 +149,8 @@ class Graph:
                         self.gains[state] = tuple(map(add, before, gain)) if before else gain
                 self._run(then, frame, states)
             case Roll():
-                self._spread(flow, evaluator.tables(flow.roll, frame), frame, states)
+                tables = evaluator.tables(flow.roll, frame, self._most_states)
+                self._spread(flow, tables, frame, states)
             case Choice(_, node, terms):
                 rows = rows_of([evaluator.column(term, frame) for term in terms], frame.size)
                 self._spread(flow, [self._picks(node, row) for row in rows], frame, states)

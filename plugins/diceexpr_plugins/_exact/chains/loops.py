@@ -99,7 +99,7 @@ class _Stepping:
         following: _Spread = {}
         for counted, held in self._spread.items():
             moves = sum(map(len, map(targets.__getitem__, held)))
-            budget.spend(2 + len(held) // 2 + prices.products(moves, bits, scale.bit_length()) // 2)
+            budget.spend(2 + len(held) // 2 + prices.products(moves, bits, scale.bit_length()))
             same = following.setdefault(counted, {})
             for state, before in held.items():
                 table, onward = odds[state], same

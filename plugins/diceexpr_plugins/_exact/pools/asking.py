@@ -12,6 +12,7 @@ import diceexpr as dx
 from diceexpr.helpers import Exact, simplest
 from diceexpr_plugins._exact.algebra import prices
 from diceexpr_plugins._exact.algebra.largest_set import largest_set_of
+from diceexpr_plugins._exact.algebra.sums import multisets_bound
 from diceexpr_plugins._exact.algebra.table import Table, rounded_up
 from diceexpr_plugins._exact.columns import Column, Frame, mixed
 from diceexpr_plugins._exact.pools.automata import Counts, Machine, or_refusal
@@ -24,6 +25,7 @@ from diceexpr_plugins._ir.terms import Term
 from diceexpr_plugins._rules.sets import LARGEST_SET
 
 _FEWEST_BY_SERIES = 12  # For fewer dice, a pass over the faces is quicker than loading FLINT.
+_UNITS_PER_ROLL = 25
 _Form = list[Reading] | Machine | Callable[[tuple[Exact, ...]], Exact]
 """A question that has been given its numbers: totals, a fold, or a function of all the dice."""
 _NO_ROWS = Table((), (), 1, 1)
@@ -37,6 +39,11 @@ class Hands:
 
 
 _LISTING = Machine((), lambda face, cases: [(face,) * n + dice for dice, (n,) in cases], tuple)
+
+
+def rolls_of(pool: RandomPool | Hands) -> int:
+    """Return how many rolls a pool of like dice has at least; for any other, 1."""
+    return multisets_bound(len(pool.die), pool.sizes()[1]) if isinstance(pool, Copies) else 1
 
 
 class Answering:
@@ -86,6 +93,7 @@ class Answering:
         if isinstance(pool, Hands):
             each = [_asked([[hand]], _LISTING) for hand in range(pool.count)]
             return face_pass(pool.layouts, each, self._budget)
+        prices.require(_UNITS_PER_ROLL * rolls_of(pool), self._budget)
         rolls, ways = every_roll(pool, self._budget)
         return ways.with_rows([roll.dice for roll in rolls])
 
