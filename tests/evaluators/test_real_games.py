@@ -207,7 +207,7 @@ def test_a_cut_breaks_no_tie():
 @pytest.mark.parametrize("cost", ["1.5*n", "3*n/2", "n*(3/2)", "-(-3)*n/2"])
 def test_a_cost_for_each_round_is_a_counter_however_it_is_written(cost):
     game = f"maximize(loop r = 1d6, n = 0 until choose(1, 0) next n = n+1, r = 1d6 in r-{cost})"
-    assert STRICT.moments(game).mean == Fraction(37, 10)
+    assert STRICT.moments(game).mean == Fraction(15, 4)  # Keep 3 or more: v = 18/6+(v-1.5)/3.
 
 
 def test_a_long_chain_of_factors_is_one_flat_block():

@@ -129,7 +129,7 @@ class Evaluator:
         if self._memo_bytes > _MEMO_BYTES:
             self._memo, self._memo_bytes = {}, 0
         self._memo_bytes += _bytes(value)
-        if isinstance(value, Table) and len(value) > 1 and type(value.values[0]) is not tuple:
+        if isinstance(value, Table) and len(value) > 1 and type(value.rows[0]) is not tuple:
             ops.pay_crowding(value, self.budget)
         return value
 

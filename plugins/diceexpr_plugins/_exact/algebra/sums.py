@@ -142,7 +142,8 @@ def random_copies(table: Table, counts: Table, budget: dx.Budget) -> Table:
     if step and table.values[0] >= 0 and table.values[-1] // step <= widest:
         bits = counts.bits + prices.power_bits(table.total, extra)
         length = extra * (table.values[-1] // step) + 1
-        prices.pay_polynomial(length, bits, budget, rounds=2)
+        # FLINT composes by halving, and past a thousand terms each halving costs a product.
+        prices.pay_polynomial(length, bits, budget, rounds=2 * max(extra.bit_length() - 9, 1))
         _pay_grid(0, step, length, budget)
         varying = convolutions.composition(table, counts, step)
     else:
