@@ -20,7 +20,7 @@ SURE = Table.constant(0)
 _BYTES_PER_STATE, _BYTES_PER_MOVE = 420, 10
 _UNITS_PER_STATE = 2
 # Telling a large chain from an endless one takes a fraction of the work limit, or a moment.
-_SHARE_TO_FIND_AN_END, _SHARE_TO_FIND_THE_REST, _LEAST_SHARE = 20, 5, 600_000
+_SHARE_TO_FIND_AN_END, _SHARE_TO_FIND_THE_REST, _LEAST_SHARE = 40, 5, 600_000
 _UNITS_PER_STATE_MET = 100  # Of the work limit. Past so many states, they are taken to be endless.
 _STEPS_PAST_AN_END = 1500
 _STATES_AT_ONCE = 1000
