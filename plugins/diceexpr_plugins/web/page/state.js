@@ -103,7 +103,12 @@ async function arrive(otherwise, known = null) {
 function restored() {
   try {
     const kept = JSON.parse(sessionStorage.getItem(SESSION) ?? "{}");
-    return kept.entry === history.state?.entry ? checked(kept.state) : null;
+    // A reload can overtake the newest entry of the history, and so land on the one before.
+    const [load] = /** @type {PerformanceNavigationTiming[]} */ (
+      performance.getEntriesByType("navigation")
+    );
+    const isOwn = load?.type === "reload" || kept.entry === history.state?.entry;
+    return isOwn ? checked(kept.state) : null;
   } catch {
     return null;
   }
