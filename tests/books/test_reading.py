@@ -180,3 +180,50 @@ def test_a_title_keeps_what_stands_by_its_roll(text, titles):
 )
 def test_an_average_is_checked_wherever_its_place_shows_it_to_be_one(text):
     assert "The average of 4d6 is 14, not 15." in read(text)[-1].notes
+
+
+@pytest.mark.parametrize(
+    ("printed", "roll"),
+    [
+        ("Four d6s decide it.", "4d6"),
+        ("Roll four D6's.", "4d6"),
+        ("You roll three\nd10 for it.", "3d10"),
+        ("It gains 2 d8 + 1 hit points.", "2d8+1"),
+        ("Damage: 2 d8", "2d8"),
+        ("12 d4s fall.", "12d4"),
+        ("Twenty-four d6s fall.", "24d6"),
+        ("Sixteen d6s fall.", "16d6"),
+        ("Throw a pair of d8s + 2.", "2d8+2"),
+        ("Throw two hundred d4s.", "200d4"),
+        ("Throw half a dozen d8s.", "6d8"),
+        ("Throw two six-sided dice.", "2d6"),
+        ("Throw 3 10-sided dice.", "3d10"),
+        ("It takes one d8 + two d6s.", "1d8+2d6"),
+        ("Roll four d6s and record the total of the highest three dice.", "4d6kh3"),
+        ("Roll 4d6 and add the three highest.", "4d6kh3"),
+        ("Roll four 6-sided dice, ignoring the lowest.", "4d6dl1"),
+        ("Roll two d20s and use the higher roll.", "2d20kh1"),
+        ("Roll 2d20 and take the lower.", "2d20kl1"),
+        ("Roll 2d6 and add the higher modifier.", "2d6"),
+        ("At level 5 d8 is the die.", "1d8"),
+        ("Make three d20 rolls.", "1d20"),
+        ("Give someone d6 coins.", "1d6"),
+    ],
+)
+def test_dice_that_are_counted_or_chosen_in_words(printed, roll):
+    (answer,) = read(printed)
+    assert answer.result == dx.distribution(roll)
+
+
+def test_dice_in_words_head_a_table_and_are_thrown_in_its_rows():
+    assert "3 of gold" in str(dx.roll('1d1 -> {1: "three d1s of gold"}'))
+    for row in ("| {} | {} |\n", "{} {}\n"):
+        rows = [("Roll two d6s", "Find"), ("2-6", "Mud"), ("7-12", "Gold")]
+        (table,) = read("".join(row.format(*each) for each in rows))
+        assert table.result.counts == {"Mud": 15, "Gold": 21}
+
+
+def test_a_roll_after_dice_in_words_keeps_its_text_and_its_line():
+    first, second = read("Twenty-four six-sided dice fall,\nand it takes 9 (2d6) damage.")
+    assert (first.input, second.input) == ("Twenty-four six-sided dice", "9 (2d6) damage")
+    assert second.line == 2

@@ -2,9 +2,9 @@
 
 import re
 
-# A PDF may put a space in a die, as in `(2 d8 + 5)`. Outside brackets, `2 d8` may be two things.
+# A PDF may put a space in a die, as in `(2d 8 + 5)`. One before the `d` is for `spelt_dice`.
 _DIE = (
-    r"(?:(?<=\()[0-9]{1,3}(?: [dD]|[dD] )|[0-9]{0,4}[dD])"
+    r"(?:(?<=\()[0-9]{1,3}[dD] |[0-9]{0,4}[dD])"
     r"(?:[1-9][0-9]{0,3}+|%)(?:[kd][hl][0-9]?)?"
 )
 _ENDS = r"(?=[xX][0-9]|(?:[cegps]p|hp|ft|s)?(?!\w))"

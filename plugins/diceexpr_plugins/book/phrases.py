@@ -5,8 +5,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from diceexpr_plugins._rules.printed import SUM, plain
+from diceexpr_plugins._rules.spelt_dice import NUMBER, Respelt, value_of
 
-_SELECTION = r",? (?:and )?(?:drop|discard|keep)(?:p?ing)? (?:the )?(?:low|high)est(?: [1-9]\b)?"
+# A verb such as `use` may be about something else, as in `and use the higher modifier`.
+_SELECTION = (
+    r",? (?:and |then )?(?:(?P<drops>drop|discard|ignor|remov)|keep"
+    r"|(?P<vague>tak|us|add|record|total|sum|choos|pick))(?:e|[mp]?ing)? (?:up |together )?"
+    rf"(?:the )?(?:(?:total|sum) of the )?(?:(?P<first>{NUMBER}) )?"
+    rf"(?P<end>(?:low|high)e(?:st|r)|best|worst)\b(?: (?P<amount>{NUMBER}))?"
+    r"(?(vague)(?= (?:rolls?|results?|dic?e|numbers?|of the|and|to|as)\b|(?! \w)))"
+)
 _TYPE = (
     r"(?i:acid|bleed|bludgeoning|chaotic|cold|electricity|energy|evil|fire|force|good|lawful"
     r"|lightning|mental|necrotic|negative|nonlethal|persistent|piercing|poison|positive|precision"
@@ -20,7 +28,7 @@ _DAMAGE = (
 _AVERAGE = r"(?<![-−–+\w.,/])(?P<average>[0-9][0-9,]{0,8}+)(?<!,) ?\( ?"
 _PART = (
     rf"(?:{_AVERAGE}(?P<averaged>{SUM}(?: plus {SUM})?)(?: (?P<inner>{_TYPE}))? ?\)"
-    rf"|(?P<open>\()??(?P<sum>{SUM}(?:{_SELECTION})?)(?(open)\))"
+    rf"|(?P<open>\()??(?P<sum>{SUM})(?:{_SELECTION})?(?(open)\))"
     rf"|(?<![-−–+\w.,/])(?P<flat>[0-9]{{1,4}})(?= (?:{_TYPE}|damage)))(?P<damage>{_DAMAGE})?"
 )
 _BONUS = r"[-−–+] ?[0-9]{1,2}+"
@@ -78,6 +86,14 @@ class Phrase(NamedTuple):
 
 def phrases_in(text: str, column: str = "") -> Iterator[Phrase]:
     """Yield each roll. `column` is the heading over the text, if it is a cell of a table."""
+    respelt = Respelt(text)
+    for phrase in _phrases_in(respelt.text, column):
+        start, end = map(respelt.printed_at, phrase[:2])
+        averages = (a._replace(offset=respelt.printed_at(a.offset)) for a in phrase.averages)
+        yield phrase._replace(start=start, end=end, averages=tuple(averages))
+
+
+def _phrases_in(text: str, column: str) -> Iterator[Phrase]:
     position = 0
     while found := _ROLL.search(text, position):
         position = found.end()
@@ -94,7 +110,10 @@ def phrases_in(text: str, column: str = "") -> Iterator[Phrase]:
 
 
 def _dice(part: re.Match[str]) -> str:
-    return part["averaged"] or part["sum"] or ""
+    if not part["end"]:
+        return part["averaged"] or part["sum"] or ""
+    verb, amount = "drop" if part["drops"] else "keep", part["first"] or part["amount"] or "1"
+    return f"{part['sum']} {verb} {part['end']} {value_of(amount)}"
 
 
 def _is_roll(found: re.Match[str], before: str) -> bool:

@@ -17,7 +17,7 @@ from diceexpr_plugins.book.phrases import NEARBY, Phrase, phrases_in
 from diceexpr_plugins.book.tables import Table, tables_at
 
 _UNITS_PER_LINE, _UNITS_PER_ROLL = 40, 150
-_ANY_ROLL = re.compile(r"[dD][0-9%]|[-−–+] ?[0-9]")
+_ANY_ROLL = re.compile(r"[dD][0-9%]|[-−–+] ?[0-9]|-sided")
 _CAIRN = re.compile(r"[0-9] HP\b.{0,40}[0-9] (?:STR|DEX|WIL)\b")
 _TWO_WEAPONS = re.compile(r"(d[0-9]+) ?\+ ?(d[0-9]+)")
 _KEEPS_HIGHER = "In Cairn, dice joined by + are both rolled, and the higher counts."

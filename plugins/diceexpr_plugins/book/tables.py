@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import inf
 from typing import NamedTuple
 
 from diceexpr_plugins._rules.printed import SUM, plain
+from diceexpr_plugins._rules.spelt_dice import Respelt
 from diceexpr_plugins.book.markup import Line
 from diceexpr_plugins.book.passages import Passage
 
@@ -85,7 +86,7 @@ def _row(found: re.Match[str], label: str, line: int, cells: list[list[Line]]) -
 
 def _rolls(texts: Sequence[str]) -> dict[int, str]:
     """Return the roll that heads each column that has one."""
-    rolls = {place: _ROLL.findall(text) for place, text in enumerate(texts)}
+    rolls = {place: _ROLL.findall(Respelt(text).text) for place, text in enumerate(texts)}
     return {
         place: plain(found[0])
         for place, found in rolls.items()
@@ -137,6 +138,7 @@ def _in_bare_lines(lines: Sequence[Line], start: int) -> tuple[list[Table], int]
     first = _text(lines[start + 1]) if start + 1 < len(lines) else ""
     if len(heading.text) > _LONGEST_BARE_HEADING or not _BARE_ROW.fullmatch(first):
         return [], start
+    heading = replace(heading, text=Respelt(heading.text).text)
     rolls = list(_ROLL.finditer(heading.text))
     if not rolls or not _BARE_HEADING.fullmatch(heading.text):
         return [], start

@@ -5,6 +5,7 @@ import re
 import diceexpr as dx
 from diceexpr.helpers import exact_text
 from diceexpr_plugins._rules.printed import SUM, plain
+from diceexpr_plugins._rules.spelt_dice import Respelt
 from diceexpr_plugins.roll.plan import plan_for
 from diceexpr_plugins.roll.run import Run
 
@@ -22,4 +23,4 @@ def filled(word: str, run: Run) -> str:
         return exact_text(plan.roll(Run(run.engine, run.budget, run.source, plan.fewest_dice)))
 
     run.budget.spend(1 + len(word) // 8)
-    return _PRINTED.sub(thrown, word)
+    return _PRINTED.sub(thrown, Respelt(word).text)
