@@ -214,10 +214,10 @@ def _label_advice(source: Source, position: int, is_readable: Callable[[str], bo
     text, labelled, done = source.text, "", 0
     for found in _LABELLED.finditer(text, len(text[:position].rstrip())):
         if words := found["words"]:
-            if reason := why_not_a_label(words):
-                return reason
-            # A label names all of the sum before it, as in (2d8+4)[piercing].
             part = text[done : found.start()]
+            if why_not_a_label(words):
+                return why_not_a_label(words, roll if is_readable(roll := labelled + part) else "")
+            # A label names all of the sum before it, as in (2d8+4)[piercing].
             whole = _SIMPLE_SUM.fullmatch(part)
             is_added = (
                 whole

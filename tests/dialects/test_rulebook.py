@@ -172,3 +172,21 @@ def test_a_refusal_offers_only_what_was_meant(typed, dialect, rewrites):
 
 def test_an_average_may_follow_a_sign_in_a_sum_of_damage():
     assert dx.parse("4 (1d8) + 7 (2d6)", dialect="auto") == dx.parse("1d8+2d6")
+
+
+@pytest.mark.parametrize(
+    ("typed", "dialect", "example"),
+    [
+        ("2d6 + 3 fire, half on save", "auto", "(2d6+3)//2"),
+        ("2d6 + 3 halved", "native", "(2d6 + 3)//2"),
+        ("10d6, half on a save", "rulebook", " 10d6//2"),
+        ("7 (2d6) fire plus 1d4 cold, halved", "auto", "(2d6[fire]+1d4)//2"),
+        ("1d4+1 per level", "auto", "repeat(n, 1d4+1)"),
+        ("/r 3d8 doubled", "rulebook", "2*3d8 "),
+        ("1d20+7 versus AC", "auto", "1d20+7 >= 15"),
+        ("1d8-2, minimum", "auto", "max(1d8-2, 1)"),
+        ("half of 4d6", "auto", "(2d6+3)//2"),
+    ],
+)
+def test_advice_on_words_shows_the_dice_before_them(typed, dialect, example):
+    assert example in refusal(typed, dialect).message

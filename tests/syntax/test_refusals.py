@@ -118,7 +118,7 @@ def spy(method, calls):
         ("8d6 fire damage", 5, "8d6[fire damage]"),
         ("8d6 Kälte", 5, "8d6[Kälte]"),
         ("8d6 fire + 2d6 cold", 5, "8d6[fire] + 2d6[cold]"),
-        ("1d20 + 5 vs 15", 10, "1d20+5 >= 15"),
+        ("1d20 + 5 vs 15", 10, "1d20 + 5 >= 15"),
         ("1d6[[b]x]", 4, "cannot hold square brackets"),
         ("[[1d6]]", 1, "chat command"),
         ("1+[[1d6]]", 3, "round brackets"),

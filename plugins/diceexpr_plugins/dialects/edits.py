@@ -49,6 +49,14 @@ class Edits:
         except dx.DiceError as error:
             raise self.moved(error) from None
 
+    def roll_before(self, offset: int) -> str:
+        """Return the roll that ends at an offset, in canonical form, or "" if none does."""
+        changes = [each for each in self._edits if each[1] <= offset]
+        try:
+            return str(Edits(self._pasted, [*changes, (offset, len(self._pasted.text), "")]).tree())
+        except dx.DiceError:
+            return ""
+
     def placed(self, tree: dx.Expr) -> dx.Expr:
         typed = self._pasted.typed
         placed = tree.rewrite(lambda node: node.at(typed, self._offset(dx.DiceError("", at=node))))

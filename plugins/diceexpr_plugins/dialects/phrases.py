@@ -165,6 +165,7 @@ class _Labeller:
                 return "dropped"
             raise self._unknown_amount(token, words)
         if reason:
+            reason = why_not_a_label(words, self._edits.roll_before(token.start))
             raise self._pasted.error(dx.DiceSyntaxError, reason, token.start)
         if follows_operand:
             return self._label(token, following, part)
