@@ -1,12 +1,22 @@
-"""Finding the figures that the cut of a table hides, only if someone asks for them."""
+"""Results that are only close: saying so, and finding the figures that a cut hides if asked."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
+from diceexpr._numbers import Exact
 from diceexpr._results.distribution import Distribution
 from diceexpr._results.moments import Moments
 from diceexpr._results.outcomes import Outcomes
 from diceexpr._tree import Aim, Expr, Record
+
+
+def as_rounded(result: object, error: Exact) -> object:
+    """Return the result for a die whose odds are off by `error`, with no claim to be exact."""
+    if isinstance(result, Distribution) and not result.samples:
+        moments = replace(result.moments, exact=False)
+        return Distribution(result.counts, truncated=result.truncated + error, moments=moments)
+    return replace(result, exact=False) if isinstance(result, Moments) else result
 
 
 def with_moments(

@@ -8,7 +8,7 @@ from typing import Any, NoReturn, Self, cast
 
 from diceexpr._budget import Budget, Watcher
 from diceexpr._engine.advice import advised
-from diceexpr._engine.cut_tables import with_moments
+from diceexpr._engine.cut_tables import as_rounded, with_moments
 from diceexpr._engine.discovery import Kind, Plugin
 from diceexpr._engine.extensions import Function, Macro, PoolFunction
 from diceexpr._engine.folds import Fold
@@ -30,7 +30,7 @@ from diceexpr._results.roll import Roll
 from diceexpr._results.things import Things
 from diceexpr._syntax.linking import linked
 from diceexpr._syntax.statements import Context, Program
-from diceexpr._tree import Expr
+from diceexpr._tree import Dice, Expr
 
 _ROLLERS = ("roll", "estimate")
 _TABULATORS = ("distribution", "estimate")
@@ -124,6 +124,8 @@ class Engine:
             result = item.function(lowered, call, **options)
         except (Exception, SystemExit) as error:  # Not `guarded`, which is dearer than a roll.
             self._refuse(entry, tree, error)
+        if isinstance(tree, Dice) and tree.rounding:
+            result = as_rounded(result, tree.rounding)
         if item.name in _TABULATORS and isinstance(result, Distribution | Outcomes):
             afterwards = self._copy(_budget=Budget(self._limits, _watcher=self._watcher))
             return with_moments(result, tree, lowered, afterwards.moments)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
+from diceexpr._numbers import Exact
 from diceexpr._text import abridged, printable
 from diceexpr._tree.expr import Expr, Number, constant
 from diceexpr._tree.faces import Die
@@ -32,6 +33,8 @@ class Dice(Expr):
     modifiers: tuple[Modifier, ...] = ()
     alias: str = field(default="", compare=False, kw_only=True)
     """What the user wrote, if this die only holds the odds of that. Not part of equality."""
+    rounding: Exact = field(default=0, compare=False, kw_only=True)
+    """The most by which a chance is off, if those odds had to be rounded."""
     _slots: ClassVar[Slots] = {"count": NUMBER}
 
     def __post_init__(self) -> None:

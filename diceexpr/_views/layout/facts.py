@@ -172,7 +172,7 @@ def moment_caveats(moments: Moments) -> list[str]:
     if moments.why_missing:
         caveats.append(moments.why_missing)
     elif not moments.exact:
-        caveats.append("The mean and standard deviation rest on a cut tail.")
+        caveats.append("The mean and standard deviation rest on rounded odds or a cut tail.")
     if not moments.bounds_exact and (moments.min, moments.max) != (None, None):
         caveats.append("The range is an outer bound: its ends may be out of reach.")
     return caveats
@@ -184,7 +184,9 @@ def table_caveats(table: Distribution | Outcomes) -> list[str]:
     if table.samples:
         return _estimate_caveats(table)
     error = percent_above(slack)
-    cut = f"An endless tail was cut: no chance is off by as much as {error}."
+    is_rounded = isinstance(table, Distribution) and getattr(table._expression, "rounding", 0)
+    cause = "The odds were rounded" if is_rounded else "An endless tail was cut"
+    cut = f"{cause}: no chance is off by as much as {error}."
     if isinstance(table, Outcomes) or is_test(table):
         return [cut]
     return [cut, *moment_caveats(table.moments)]

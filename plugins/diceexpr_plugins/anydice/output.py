@@ -40,7 +40,8 @@ def as_tree(machine: Machine, value: Value, source: str) -> dx.Expr:
     rows = dice.rows(dice.total(machine, value))
     machine.budget.spend(2 * len(rows))
     runs, weights = zip(*[((face, face), ways) for face, ways in rows], strict=True)
-    return dx.Dice(dx.Number(1), dx.Die(runs, weights=weights), alias=source, notes=notes)
+    die = dx.Die(runs, weights=weights)
+    return dx.Dice(dx.Number(1), die, alias=source, rounding=error, notes=notes)
 
 
 def _plain_sum(terms: Mapping[int, int]) -> dx.Expr:
