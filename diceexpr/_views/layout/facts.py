@@ -7,6 +7,7 @@ from diceexpr._numbers import Exact
 from diceexpr._results.distribution import Distribution
 from diceexpr._results.moments import Moments
 from diceexpr._results.outcomes import Outcome, Outcomes
+from diceexpr._tree import Dice
 from diceexpr._tree.verdicts import asks_yes_or_no
 from diceexpr._views.layout import cells
 from diceexpr._views.layout.cells import Cell
@@ -184,7 +185,8 @@ def table_caveats(table: Distribution | Outcomes) -> list[str]:
     if table.samples:
         return _estimate_caveats(table)
     error = percent_above(slack)
-    is_rounded = isinstance(table, Distribution) and getattr(table._expression, "rounding", 0)
+    roll = table._expression if isinstance(table, Distribution) else None
+    is_rounded = isinstance(roll, Dice) and roll.rounding
     cause = "The odds were rounded" if is_rounded else "An endless tail was cut"
     cut = f"{cause}: no chance is off by as much as {error}."
     if isinstance(table, Outcomes) or is_test(table):
