@@ -200,6 +200,31 @@ def test_a_pick_is_not_made_on_a_mean_that_the_cut_hides(sure):
         )
 
 
+@pytest.mark.parametrize(
+    ("game", "mean"),
+    [
+        ("choose(1, if 1d6! > 120 then {prize} else 0)", 10),
+        ("choose(1, let r = 1d6!, bet = choose(0, 1) in bet*(r > 120)*{prize})", 10),
+        ("loop t = 0 times 3 next t = t+choose(1, (1d6! > 120)*{prize}) in t", 30),
+    ],
+)
+def test_a_rare_prize_past_the_first_cut_is_weighed(game, mean):
+    text = f"maximize({game.format(prize=10 * 6**20)})"
+    assert STRICT.moments(text).mean == pytest.approx(mean)
+    assert STRICT.evaluate(text, "strategy").worth == pytest.approx(mean)
+
+
+def test_a_rare_prize_in_a_loop_counts_towards_its_mean():
+    text = f"loop t = 0 times 2 next t = t+(1d6! > 120)*{6**10}*{6**10}*t+1 in t"
+    assert STRICT.moments(text).mean == pytest.approx(3)
+
+
+@pytest.mark.parametrize("aim", ["10+({})", "let turns = {} in turns+10", "2*(5+({})/2)"])
+def test_a_counter_is_found_inside_arithmetic(aim):
+    game = "loop won = 0, n = 0 until won next won = choose(1d6, 1d3) == 1, n = n+1 in n"
+    assert STRICT.moments(f"minimize({aim.format(game)})").mean == 13
+
+
 def test_a_cut_breaks_no_tie():
     assert STRICT.distribution("maximize(choose(1d6!, 4.2))").probability(1) > 0
 

@@ -1,10 +1,11 @@
 """Best play: a game's chain is run backward for the picks, and then forward with those."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from math import inf
 from operator import mul
-from typing import Any, cast
+from typing import Any
 
 import diceexpr as dx
 from diceexpr.helpers import Exact, simplest
@@ -22,12 +23,31 @@ from diceexpr_plugins._exact.chains.forward import ending_odds
 from diceexpr_plugins._exact.chains.graph import Graph, Row
 from diceexpr_plugins._exact.columns import Column, Frame, as_table, mixed
 from diceexpr_plugins._exact.evaluator import Evaluator
+from diceexpr_plugins._exact.tails import magnitude
 from diceexpr_plugins._ir.flows import Choice
 from diceexpr_plugins._ir.games import Game
-from diceexpr_plugins._ir.words import Shape
+from diceexpr_plugins._ir.words import Codes, Shape
 
 _TIED_IF_CUT = Fraction(1, 10**9)
-_HEAVIEST_TAIL = Fraction(1, 10**6)
+_MARGIN = 1000  # Values are larger at a later cut.
+
+
+def best_play(game: Game, engine: dx.Engine, codes: Codes, tolerance: Fraction) -> "BestPlay":
+    """Picks go by means, so cut later until what is left out is too light to change one."""
+    last: Exact | float = inf
+    while True:
+        outlook = _Outlook(game, Evaluator(engine, codes, tolerance))
+        if (
+            error := inf if outlook.beyond == inf else outlook.cut * outlook.beyond
+        ) <= _TIED_IF_CUT:
+            return BestPlay(outlook)
+        if 2 * error >= last:
+            raise dx.DiceValueError(
+                "This may have no best: the rarest results of a loop or an explosion grow so "
+                "fast that they may outweigh all the others. Cap it, as with 'times N'."
+            )
+        tolerance /= 1 << int(_MARGIN * error / _TIED_IF_CUT).bit_length()
+        last = error
 
 
 def _explore(graph: Graph) -> None:
@@ -41,22 +61,42 @@ def _explore(graph: Graph) -> None:
         raise graph.too_long()
 
 
-def _square(value: Any) -> Exact:
-    """Return the size of a number, a row or a pool. A refusal that waits has none."""
-    if isinstance(value, tuple):
-        return sum(map(_square, value))
-    return 0 if isinstance(value, dx.DiceError) else cast(Exact, value * value)
+def _outcomes(game: Game, rows: Sequence[Row], evaluator: Evaluator) -> Column:
+    names = [*game.chain.end.parameters, *game.counters]
+    return evaluator.column(game.outcome, Frame.of(names, rows)) if rows else ()
+
+
+class _Outlook:
+    """Every state of a game and its reward, with bounds on what cut rolls leave out."""
+
+    def __init__(self, game: Game, evaluator: Evaluator) -> None:
+        self.game, self.evaluator = game, evaluator
+        self.graph = graph = Graph(game.chain, (), evaluator)
+        _explore(graph)
+        ends, sign, slopes = graph.of_stage(game.chain.end), game.sign, game.slopes
+        graph.budget.spend(3 * len(graph.gains))
+        gains = {state: sum(map(mul, slopes, gain)) for state, gain in graph.gains.items()}
+        self.rewards = {state: rational(sign * gain) for state, gain in gains.items()}
+        rows = [row + (0,) * len(slopes) for row in ends]
+        tables, top = [*map(as_table, _outcomes(game, rows, evaluator))], 0
+        for state, table in zip(ends.values(), tables, strict=True):
+            graph.budget.spend(4 + len(table))
+            aims = [value[0] if isinstance(value, tuple) else value for value in table.rows]
+            self.rewards[state] = rational(sign * sum(map(mul, aims, table.counts))) / table.total
+            top = max(top, *map(abs, aims))
+        self.cut = max(table.cut for table in (*graph.odds.values(), *tables))
+        top = max([top, *map(abs, gains.values())])
+        self.beyond = self.cut and magnitude(game.as_loop, self.cut, top, graph.budget)
 
 
 class BestPlay:
     """Once it is made, its graph is a chain with no choices: the game, played that way."""
 
-    def __init__(self, game: Game, evaluator: Evaluator) -> None:
-        self.game, self._evaluator = game, evaluator
-        self.graph = graph = Graph(game.chain, (), evaluator)
-        _explore(graph)
-        rewards = self._rewards()
-        self._check_tails(graph.odds.values())
+    def __init__(self, outlook: _Outlook) -> None:
+        graph, rewards, evaluator = outlook.graph, outlook.rewards, outlook.evaluator
+        self.game, self._evaluator, self.graph = outlook.game, evaluator, graph
+        self.beyond = outlook.beyond
+        """A bound on the size of an outcome just past the cut of a roll; 0 if none is cut."""
         backward = Backward(graph, 0 if evaluator.is_whole else _TIED_IF_CUT)
         policy: Policy = {}
         try:
@@ -75,33 +115,7 @@ class BestPlay:
 
     def outcomes(self, rows: Sequence[Row]) -> Column:
         """Return the outcome of each row of last values and counters."""
-        names = [*self.game.chain.end.parameters, *self.game.counters]
-        return self._evaluator.column(self.game.outcome, Frame.of(names, rows))
-
-    def _rewards(self) -> dict[int, Rational]:
-        graph, sign, slopes = self.graph, self.game.sign, self.game.slopes
-        ends = graph.of_stage(graph.chain.end)
-        graph.budget.spend(3 * len(graph.gains))
-        rewards = {s: rational(sign * sum(map(mul, slopes, g))) for s, g in graph.gains.items()}
-        outcomes = self.outcomes([row + (0,) * len(slopes) for row in ends]) if ends else ()
-        self._check_tails(tables := list(map(as_table, outcomes)))
-        for state, table in zip(ends.values(), tables, strict=True):
-            graph.budget.spend(4 + len(table))
-            aims = (value[0] if isinstance(value, tuple) else value for value in table.values)
-            rewards[state] = rational(sign * sum(map(mul, aims, table.counts))) / table.total
-        return rewards
-
-    def _check_tails(self, tables: Iterable[Table]) -> None:
-        """Picks go by means, so what a cut leaves out must be too light to change one."""
-        for table in {table for table in tables if table.cut and len(table)}:
-            self.graph.budget.spend(3 * len(table))
-            squares = list(map(_square, table.rows))
-            mean = Fraction(sum(map(mul, squares, table.counts)), table.total)
-            if table.cut * max(squares) > _HEAVIEST_TAIL * max(mean, Fraction(1)):
-                raise dx.DiceValueError(
-                    "This may have no best: the rarest results of a loop or an explosion grow so "
-                    "fast that they may outweigh all the others. Cap it, as with 'times N'."
-                )
+        return _outcomes(self.game, rows, self._evaluator)
 
     def _with_first_options(self, rewards: dict[int, Rational], policy: Policy) -> Exact | None:
         played = self.graph.played(dict.fromkeys(policy, 0))

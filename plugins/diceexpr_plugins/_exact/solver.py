@@ -10,7 +10,6 @@ from diceexpr_plugins._exact.algebra.table import Table
 from diceexpr_plugins._exact.evaluator import Evaluator
 from diceexpr_plugins._ir.program import Program, compiled
 from diceexpr_plugins._ir.terms import Term
-from diceexpr_plugins._ir.words import Codes
 
 LARGEST_CUT = Fraction(1, 10**12)
 TOLERANCE = LARGEST_CUT / 10
@@ -18,14 +17,11 @@ _Extra = TypeVar("_Extra")
 
 
 def closely(
-    work: Callable[[Evaluator], tuple[Table, _Extra]],
-    engine: dx.Engine,
-    codes: Codes,
-    cut: Fraction = LARGEST_CUT,
+    work: Callable[[Fraction], tuple[Table, _Extra]], cut: Fraction = LARGEST_CUT
 ) -> tuple[Table, _Extra]:
     """Many explosions, or a `given`, can magnify the cut. Then cut later and start again."""
     tolerance = cut / 10
-    while (found := work(Evaluator(engine, codes, tolerance)))[0].cut >= cut:
+    while (found := work(tolerance))[0].cut >= cut:
         tolerance /= 1 << (10 * found[0].cut // cut).bit_length()
     return found
 
@@ -34,26 +30,26 @@ def tabulate(tree: dx.Expr, engine: dx.Engine) -> dx.Distribution | dx.Outcomes:
     program = compiled(tree, engine.budget)
     root = program.root
 
-    def work(evaluator: Evaluator) -> tuple[Table, dx.Strategy | None]:
+    def work(tolerance: Fraction) -> tuple[Table, dx.Strategy | None]:
         if isinstance(root, Term):
-            return evaluator.table(root), None
-        from diceexpr_plugins._exact.best_play import BestPlay
+            return Evaluator(engine, program.codes, tolerance).table(root), None
+        from diceexpr_plugins._exact.best_play import best_play
 
-        play = BestPlay(root, evaluator)
+        play = best_play(root, engine, program.codes, tolerance)
         return play.table(), play.strategy
 
-    table, strategy = closely(work, engine, program.codes)
+    table, strategy = closely(work)
     return _result(table, program, strategy, engine.budget)
 
 
 def best_strategy(tree: dx.Expr, engine: dx.Engine) -> dx.Strategy:
-    from diceexpr_plugins._exact.best_play import BestPlay
+    from diceexpr_plugins._exact.best_play import best_play
 
     root, _, codes = compiled(tree, engine.budget)
     if isinstance(root, Term):
         message = "This has no choice to make. Try: maximize(let r = 1d6 in choose(r, 1d6))"
         raise dx.DiceValueError(message, at=tree)
-    return BestPlay(root, Evaluator(engine, codes, TOLERANCE)).strategy
+    return best_play(root, engine, codes, TOLERANCE).strategy
 
 
 def _result(

@@ -4,6 +4,7 @@ Rolls are planned only between one choice and the next, so none can move across 
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import diceexpr as dx
@@ -13,7 +14,7 @@ from diceexpr_plugins._ir.compiler import Compiler, Scope
 from diceexpr_plugins._ir.counters import slope
 from diceexpr_plugins._ir.flows import Branch, Chain, Choice, Flow, Stage
 from diceexpr_plugins._ir.loops import State, countable
-from diceexpr_plugins._ir.terms import ZERO, Bindings, Term, Variable, item, row
+from diceexpr_plugins._ir.terms import ZERO, Bindings, Block, Kind, Step, Term, Variable, item, row
 from diceexpr_plugins._ir.words import Shape, shape_of
 
 _Link = Callable[[Flow], Flow]
@@ -31,6 +32,14 @@ class Game(NamedTuple):
     """What a unit of each counter adds to the aim."""
     shapes: dict[Variable, Shape]
 
+    @property
+    def as_loop(self) -> Term:
+        """A term that reads like the game, for bounds on its size. Its choices are not solved."""
+        last, names = Variable(), [*self.chain.end.parameters, *self.counters]
+        body = self.outcome.replaced({name: item(last, p) for p, name in enumerate(names)}, names)
+        step = Step(last, Term("loop", (), self.chain, Kind(rolls=True)), {last: last})
+        return Term("block", (), Block([], [step], body, None))
+
 
 class GameCompiler:
     def __init__(self, compiler: Compiler) -> None:
@@ -42,7 +51,7 @@ class GameCompiler:
 
     def game(self, aim: dx.Aim) -> Game:
         node, scope = aim.body, Scope({}, {})
-        while _has_choice(node) and (inner := self._entered(node, scope, is_last=True)):
+        while _has_choice(node) and (inner := self._entered(_unnested(node), scope, is_last=True)):
             node, scope = inner
         if _has_choice(node):
             outcome: Term = self._block(node, scope, "", as_pool=False)
@@ -226,6 +235,23 @@ class GameCompiler:
 
 def _has_choice(node: dx.Expr) -> bool:
     return any(isinstance(part, dx.Choice) for part in node.walk())
+
+
+def _unnested(node: dx.Expr) -> dx.Expr:
+    """Move what follows a game's last loop into its result, where counters can be seen."""
+    if not isinstance(node, dx.Let) or node.given or _has_choice(node.body):
+        return node
+    *before, (name, value) = node.bindings
+    if before:
+        return dx.Let(tuple(before), dx.Let(((name, value),), node.body))
+    match value:
+        case dx.Label(inner) | dx.Expansion(inner):
+            return _unnested(dx.Let(((name, inner),), node.body))
+        case dx.Let(bindings, inner, None):
+            return dx.Let(bindings, dx.Let(((name, inner),), node.body))
+        case dx.Loop():
+            return replace(value, result=dx.Let(((name, value.result),), node.body))
+    return node
 
 
 def _aim_slope(result: dx.Expr, slopes: dict[str, Exact]) -> Exact | None:

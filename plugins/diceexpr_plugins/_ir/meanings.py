@@ -1,9 +1,10 @@
 """What each variable stands for, for an analysis that looks through names to their rolls."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from diceexpr_plugins._ir.flows import Assign, Branch, Chain, Choice, Flow, Gain, Roll, Stage
 from diceexpr_plugins._ir.questions import Asking, Folding, Pass, Question
-from diceexpr_plugins._ir.terms import Bindings, Block, Term, Variable
+from diceexpr_plugins._ir.terms import ONE, ZERO, Bindings, Block, Term, Variable
 from diceexpr_plugins._rules.chains import may_be_endless
 
 
@@ -19,6 +20,35 @@ class Meanings:
             pairs += [(variable, roll), *kept.items()]
         self._terms.update({name: value for name, value in pairs if value is not name})
         return block.body
+
+    def enter_chain(self, chain: Chain, inputs: Sequence[Term]) -> tuple[Bindings, list[Term]]:
+        """Learn a chain's names, each as any value that it is given. Return them, and its gains."""
+        pairs = [*zip(chain.start.parameters, inputs, strict=True)]
+        flows: list[Flow | None] = [chain.start]
+        met, gains = set[Stage](), list[Term]()
+        while flows:
+            match flow := flows.pop():
+                case Stage() if flow not in met:
+                    met.add(flow)
+                    flows.append(flow.flow)
+                case Branch():
+                    flows += flow.flows
+                case Assign():
+                    pairs += [pair for step in flow.steps for pair in step.items()]
+                case Roll():
+                    pairs.append((flow.variable, flow.roll))
+                case Choice():
+                    pairs += [(flow.variable, term) for term in flow.terms or [ONE]]
+                case Gain():
+                    gains += flow.amounts
+            if isinstance(flow, Assign | Roll | Choice | Gain):
+                flows.append(flow.then)
+        values: dict[Variable, list[Term]] = {}
+        for name, value in pairs:
+            values.setdefault(name, []).extend([value] * (value is not name))
+        own = {name: Term("case", (ZERO, *each)) for name, each in values.items() if each}
+        self._terms |= own
+        return own, gains
 
     def of(self, variable: Variable) -> Term:
         return self._terms[variable]

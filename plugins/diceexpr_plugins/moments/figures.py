@@ -38,6 +38,10 @@ class Figures:
         )
         return min(mean / self.size, variance / self.size**2) / 10**6
 
+    @property
+    def is_close(self) -> bool:
+        return not self.cut or self.cut <= self.cut_needed
+
     @classmethod
     def constant(cls, value: Exact) -> "Figures":
         return cls(value, 0, Interval.of(value, value), value.denominator == 1)

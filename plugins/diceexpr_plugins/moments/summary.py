@@ -1,16 +1,18 @@
 """From a tree to its moments."""
 
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
+from math import ceil
 from typing import cast
 
 import diceexpr as dx
 from diceexpr.helpers import simplest
-from diceexpr_plugins._exact.evaluator import Evaluator
-from diceexpr_plugins._exact.solver import LARGEST_CUT, TOLERANCE
+from diceexpr_plugins._exact.solver import LARGEST_CUT
 from diceexpr_plugins._ir.games import Game
 from diceexpr_plugins._ir.program import compiled
 from diceexpr_plugins._ir.terms import Term
+from diceexpr_plugins._ir.words import Codes
 from diceexpr_plugins.moments.counters import chain_figures
 from diceexpr_plugins.moments.figures import Figures
 from diceexpr_plugins.moments.fold import Fold
@@ -25,19 +27,20 @@ def summarise(tree: dx.Expr, engine: dx.Engine) -> dx.Moments | dx.Outcomes:
     root, shape, codes = compiled(tree, engine.budget)
     if shape:  # Words have no mean, only a table.
         return cast(dx.Outcomes, engine.evaluate(tree))
-    if not isinstance(root, Term):
-        return _of_game(root, Evaluator(engine, codes, TOLERANCE))
-    fold = Fold(engine, codes, LARGEST_CUT)
+
+    def at_cut(cut: Fraction) -> tuple[Figures, dx.Strategy | None]:
+        if isinstance(root, Term):
+            return Fold(engine, codes, cut).of(root), None
+        return _of_game(root, engine, codes, cut)
+
     try:
-        figures = fold.of(root)
+        figures, strategy = at_cut(LARGEST_CUT)
     except NotKnownError:
-        return _moments(None, fold.outer.of(root))
-    reach = figures.range
-    if figures.cut and figures.cut > figures.cut_needed:
+        return _moments(None, Fold(engine, codes, LARGEST_CUT).outer.of(cast(Term, root)))
+    if not figures.is_close:
         with suppress(dx.LimitError, NotKnownError):
-            figures = Fold(engine, codes, figures.cut_needed / _MARGIN).of(root)
-            reach = figures.range
-    return _moments(None if figures.cut and figures.cut > figures.cut_needed else figures, reach)
+            figures, strategy = at_cut(figures.cut_needed / _MARGIN)
+    return _moments(figures if figures.is_close else None, figures.range, strategy)
 
 
 def _moments(
@@ -54,17 +57,17 @@ def _moments(
     return dx.Moments(mean, variance, low, high, not figures.cut, are_true, strategy=strategy)
 
 
-def _of_game(game: Game, evaluator: Evaluator) -> dx.Moments:
-    from diceexpr_plugins._exact.best_play import BestPlay
+def _of_game(
+    game: Game, engine: dx.Engine, codes: Codes, cut: Fraction
+) -> tuple[Figures, dx.Strategy]:
+    from diceexpr_plugins._exact.best_play import best_play
 
-    play = BestPlay(game, evaluator)
+    play = best_play(game, engine, codes, cut / 10)
     graph, zeros = play.graph, (0,) * len(game.slopes)
-    rows = [
-        row + zeros
-        for row, stage in zip(graph.rows, graph.stages, strict=True)
-        if stage.flow is None
-    ]
+    pairs = zip(graph.rows, graph.stages, strict=True)
+    rows = [row + zeros for row, stage in pairs if stage.flow is None]
     figures = chain_figures(graph, game.slopes, play.outcomes(rows))
-    if figures is None:  # Some dice explode. The states were all met, so nothing grows faster.
-        figures = counted(play.table(), ANYTHING, evaluator.budget)
-    return _moments(figures, figures.range, play.strategy)
+    if figures is None:  # Some dice explode.
+        figures = counted(play.table(), ANYTHING, engine.budget)
+        figures = replace(figures, beyond=max(figures.beyond, ceil(play.beyond)))
+    return figures, play.strategy

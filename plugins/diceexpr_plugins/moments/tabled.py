@@ -10,12 +10,12 @@ from diceexpr_plugins._exact.algebra import operations
 from diceexpr_plugins._exact.algebra.table import Table
 from diceexpr_plugins._exact.evaluator import Evaluator
 from diceexpr_plugins._exact.solver import closely
+from diceexpr_plugins._exact.tails import magnitude
 from diceexpr_plugins._ir.terms import Term
 from diceexpr_plugins._ir.words import Codes
 from diceexpr_plugins.moments.figures import Figures
 from diceexpr_plugins.moments.intervals import Interval
 from diceexpr_plugins.moments.outer import OuterBounds
-from diceexpr_plugins.moments.tails import magnitude
 
 
 class NotKnownError(Exception):
@@ -35,10 +35,12 @@ class Tabler:
         return self._tabled(term)[0]
 
     def _tabled(self, term: Term) -> tuple[Table, Evaluator]:
+        def work(tolerance: Fraction) -> tuple[Table, Evaluator]:
+            evaluator = Evaluator(self._engine, self._codes, tolerance)
+            return evaluator.table(term), evaluator
+
         try:
-            return closely(
-                lambda each: (each.table(term), each), self._engine, self._codes, self._cut
-            )
+            return closely(work, self._cut)
         except dx.LimitError as error:
             message = f"diceexpr knows no formula for this, so it needs a table. {error.message}"
             raise dx.LimitError(message, at=term.written, limit=error.limit) from None
@@ -51,7 +53,8 @@ class Tabler:
         reach = self._outer.of(term).confirmed(table.values[0], table.values[-1])
         if reach.low.value == reach.high.value:  # Then nothing beyond the cut can differ.
             return Figures.constant(table.values[0])
-        bounds = max(-reach.low.value, reach.high.value), magnitude(term, table, budget)
+        top = max(-table.values[0], table.values[-1])
+        bounds = max(-reach.low.value, reach.high.value), magnitude(term, table.cut, top, budget)
         if isinstance(beyond := min(bounds), float):
             raise NotKnownError
         return replace(counted(table, reach, budget), beyond=2 * ceil(beyond))

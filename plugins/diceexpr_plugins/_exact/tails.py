@@ -5,27 +5,26 @@ lies further out adds less. A loop or a plugin's function can grow as fast as it
 the table's own greatest value grows with each later cut, and the figures never come close.
 """
 
+from collections.abc import Sequence
 from fractions import Fraction
 from math import ceil, inf, log, prod
 
 import diceexpr as dx
 from diceexpr.helpers import Exact, bits_in
-from diceexpr_plugins._exact.algebra.table import Table
+from diceexpr_plugins._ir.flows import Chain
 from diceexpr_plugins._ir.meanings import Meanings
 from diceexpr_plugins._ir.questions import Folding, Pass, View, is_check
 from diceexpr_plugins._ir.terms import Term, Variable
 from diceexpr_plugins._rules.chains import one_die
 from diceexpr_plugins._rules.faces import Faces
-from diceexpr_plugins.moments.intervals import Extended
 
 _OF_ONE_NUMBER = ("abs", "ceil", "floor", "round")
 _LEAST_UNKNOWN = 100.0
 
 
-def magnitude(term: Term, table: Table, budget: dx.Budget) -> Extended:
-    """Return the bound for a term and its cut table; infinite if there is none."""
-    bound = _Magnitudes(Fraction(table.cut), budget).of(term)
-    top = max(-table.values[0], table.values[-1])
+def magnitude(term: Term, cut: Exact, top: Exact, budget: dx.Budget) -> Exact | float:
+    """Return the bound for a term whose cut table reaches `top`; infinite if there is none."""
+    bound = _Magnitudes(Fraction(cut), budget).of(term)
     return bound if bound == inf else max(ceil(bound), 2 * top)
 
 
@@ -41,6 +40,7 @@ class _Magnitudes:
         """Bound a number; or for a pool, both its size and the sum of its dice without signs."""
         if term not in self._known:
             self._budget.spend(10)
+            self._known[term] = _LEAST_UNKNOWN  # For a loop's name, which may read itself.
             self._known[term] = max(self._of(term), 1)
         return self._known[term]
 
@@ -76,11 +76,19 @@ class _Magnitudes:
                 return self._answer(term)
             case "face" if not args:
                 return _largest_in(data) if isinstance(data, dx.Dice) else 1
-            case "loop" | "dice":
+            case "loop":
+                return self._loop(data, args)
+            case "dice":
                 return _unknown(_largest_in(term.at), *parts)
             case "apply" | "face":
                 return _unknown(*parts)
         return sum(parts)
+
+    def _loop(self, chain: Chain, inputs: Sequence[Term]) -> float:
+        names, gains = self._meanings.enter_chain(chain, inputs)
+        sizes = {name: self.of(name) for name in names}  # In order, to keep the stack short.
+        last = (sizes.get(name) or self.of(name) for name in chain.end.parameters)
+        return max([_LEAST_UNKNOWN * sum(map(self.of, gains)), *last])
 
     def _factor(self, symbol: str, term: Term) -> float:
         if symbol in ("*", "%"):
