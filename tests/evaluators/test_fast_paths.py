@@ -123,6 +123,14 @@ def test_one_rank(kinds, data):
     assert_same_odds(highest.ranked_die(kinds, rank), listed(kinds, lambda r: r[rank]))
 
 
+@given(st.lists(tables(), min_size=1, max_size=2), SCORES, SCORES, st.integers(0, 1))
+def test_a_rank_with_a_score_of_every_die(dice, of_rank, of_each, rank):
+    kinds = [(die, 6 // len(dice)) for die in dice]
+    windows = [Window(of_rank, range(rank, rank + 1)), Window(of_each, range(6))]
+    expected = listed(kinds, lambda roll: of_rank(roll[rank]) + sum(map(of_each, roll)))
+    assert_same_odds(ranks_by_face(kinds, windows, budget()), expected)
+
+
 @given(DICE_SETS, st.data())
 def test_any_windows_by_the_sweep_and_by_whatever_is_chosen(kinds, data):
     ends = st.sets(st.integers(0, sum(count for _, count in kinds)), min_size=2, max_size=2)

@@ -64,6 +64,27 @@ def test_passes_over_faces_agree_with_icepool(text, theirs):
     assert STRICT.distribution(text) == dx.Distribution(dict(theirs().items()))
 
 
+@given(st.sets(st.integers(-2, 5), min_size=1, max_size=4), st.integers(0, 5))
+def test_which_faces_show_is_counted_by_faces(faces, dice):
+    pool = f"{dice}d{{{', '.join(map(str, faces))}}}"
+
+    def longest(*roll):
+        runs = (n for n in range(9) for low in faces if {*range(low, low + n)} <= {*roll})
+        return max(runs) + 10 * max(roll, default=0)
+
+    text = f"let p = {pool} in longest_run(p)+10*pool(p)kh1"
+    assert STRICT.distribution(text) == listed(longest, *[faces] * dice)
+
+
+def test_a_step_that_reads_one_roll_twice():
+    text = "loop a = 0, b = 0, c = 1d2 times 2 next r = 1d4, a = a+(r > c), b = b+r//2 in 10*a+b+c"
+
+    def rule(c, *rolls):
+        return c + sum(10 * (r > c) + r // 2 for r in rolls)
+
+    assert STRICT.distribution(text) == listed(rule, d(2), d(4), d(4))
+
+
 @given(FACES, st.integers(1, 5), st.integers(0, 4))
 def test_few_dice_by_listing(faces, dice, split):
     windows = [Window(abs, range(split)), Window(lambda face: 10 * face, range(split, dice))]

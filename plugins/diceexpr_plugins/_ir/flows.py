@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import diceexpr as dx
 from diceexpr_plugins._ir.eliminate import Plan
-from diceexpr_plugins._ir.terms import ZERO, Bindings, Term, Variable
+from diceexpr_plugins._ir.terms import ZERO, Bindings, Block, Kind, Step, Term, Variable, item, row
 
 Reads = dict[Variable, None]
 """A set that keeps its order."""
@@ -115,11 +115,27 @@ def rolled(bindings: Bindings, then: Flow, budget: dx.Budget) -> Flow:
     plan.settle()
     first, steps = plan.forget(), plan.steps()
     flow = assigned(dict(zip(wanted, plan.outputs, strict=True)), then)
-    for variable, roll, kept in reversed(steps):
+    for variable, roll, kept in reversed(list(map(_merged, steps))):
         flow = assigned(kept, flow)
         is_roll = roll.random
         flow = Roll(variable, roll, landing(flow)) if is_roll else assigned({variable: roll}, flow)
     return assigned(first, flow)
+
+
+def _merged(step: Step) -> Step:
+    """Roll just what is kept of a number. Its values then merge once, not in every state."""
+    variable, roll, kept = step
+    changed = {name: term for name, term in kept.items() if variable in term.reads}
+    if not roll.random or variable.is_pool or variable in kept or len(changed) < 2:
+        return step
+    inputs = read_by([roll, *changed.values()])
+    del inputs[variable]
+    inner = Step(variable, roll, {(values := Variable()): row(changed.values())})
+    kind = Kind(rolls=True, can_fail=any(term.can_fail for term in (roll, *changed.values())))
+    block = Term("block", inputs, Block(list(inputs), [inner], values, None), kind)
+    last = Variable()
+    items = {name: item(last, p, is_pool=name.is_pool) for p, name in enumerate(changed)}
+    return Step(last, block, kept | items)
 
 
 def assigned(values: Bindings, then: Flow) -> Flow:

@@ -55,7 +55,8 @@ def score_of_ranks(kinds: Kinds, windows: Sequence[Window], budget: dx.Budget) -
     budget.check_bits(total_bits(kinds))
     if len(windows) == 1 and (ordered := _as_faces(kinds, windows[0], size, budget)):
         return _ranks_sum(*ordered, size, budget).with_cut(cut)
-    if size - min(w.ranks.start for w in windows) < max(w.ranks.stop for w in windows):
+    looked_at = [ranks for _, ranks in windows if ranks != range(size)]
+    if size - min(ranks.start for ranks in looked_at) < max(ranks.stop for ranks in looked_at):
         kinds = _mirrored(kinds)
         windows = [Window(_of_negative(score), _from_below(r, size)) for score, r in windows]
     return ranks_by_face(kinds, windows, budget).with_cut(cut)

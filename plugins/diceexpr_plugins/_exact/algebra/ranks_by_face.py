@@ -3,12 +3,17 @@
 The state is how many dice of each kind are still unplaced, with a polynomial of the score so far.
 Kinds that look the same from some face down, like a d12 and a d10 from 10, merge there, so
 ordinary mixed dice need only one state for each number of dice placed.
+
+A score that every die adds to needs no ranks. It can go into the ways to show each face, which are
+then polynomials too, so that the pass stops at the last rank that is looked at.
 """
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache
 from math import lcm, prod
+from operator import mul
 from typing import Any, NamedTuple
 
 import diceexpr as dx
@@ -17,6 +22,7 @@ from diceexpr_plugins._exact.algebra import prices
 from diceexpr_plugins._exact.algebra.highest import Kinds, total_bits, total_ways
 from diceexpr_plugins._exact.algebra.polynomials import sparse_ring, sparse_table
 from diceexpr_plugins._exact.algebra.recurrences import binomial_terms
+from diceexpr_plugins._exact.algebra.sums import multisets_bound
 from diceexpr_plugins._exact.algebra.table import Table
 from diceexpr_plugins._rules.chains import dice_in
 
@@ -35,38 +41,60 @@ class _Level(NamedTuple):
     """Neighbouring faces that no window tells apart."""
 
     scores: tuple[Exact, ...]
-    ways: list[int]  # For each kind.
+    ways: list[Counter[Exact]]  # For each kind, by what a die adds whatever its rank.
 
 
 def ranks_by_face(kinds: Kinds, windows: Sequence[Window], budget: dx.Budget) -> Table:
-    levels = _levels(kinds, windows, budget)
+    size, faces = sum(count for _, count in kinds), max(len(table) for table, _ in kinds)
+    ranked = [window for window in windows if window.ranks != range(size)]
+    plain = [window.score for window in windows if window not in ranked]
+    if not ranked or max(window.ranks.stop for window in ranked) ** 2 * faces > size**2:
+        ranked, plain = list(windows), []
+    levels = _levels(kinds, ranked, plain, budget)
+    added = {score for level in levels for ways in level.ways for score in ways}
     # Exponents must be whole and not negative, so scale the scores and take off the least.
     scale = 1
-    for denominator in {score.denominator for level in levels for score in level.scores}:
+    for denominator in {s.denominator for s in added.union(*(each.scores for each in levels))}:
         scale = lcm(scale, denominator)
         budget.spend(len(levels) * (scale.bit_length() >> 6))
     least = [min(scores) for scores in zip(*(level.scores for level in levels), strict=True)]
-    walk = _FacePass(kinds, [window.ranks for window in windows], budget)
+    base, ring = min(added), sparse_ring()
+
+    def weight(ways: Counter[Exact]) -> Any:
+        powers = {(int((score - base) * scale),): n for score, n in ways.items()}
+        return ring.from_dict(powers) if len(added) > 1 else ways.total()
+
+    weights = [list(map(weight, level.ways)) for level in levels]
+    terms = min(multisets_bound(len(added), size), int((max(added) - base) * scale) * size + 1)
+    budget.check_table(terms, total_bits(kinds))
+    totals = list(map(sum, zip(*weights, strict=True)))
+    walk = _FacePass(kinds, totals, [window.ranks for window in ranked], budget)
+    # Each power of a die's polynomial takes a product of each of its terms with each of the die's.
+    powers = (walk.depth**2 + len(kinds)) * prices.sparse_terms(terms * len(added), walk.bits)
+    budget.spend(len(levels) * len(kinds) * powers if len(added) > 1 else 0)
     for kind, (_, count) in enumerate(kinds):
         # Between its first face and its last, a kind goes from each state to every later one.
         middle_faces = sum(bool(level.ways[kind]) for level in levels) - 2
         steps = middle_faces * min(count, walk.depth) ** 2 // 2
         prices.require(steps * prices.sparse_terms(2, walk.bits), budget)
-    for level, twins in prices.with_forecast([*zip(levels, _twins(levels), strict=True)], budget):
+    passed = [*zip(levels, weights, _twins(levels), strict=True)]
+    for level, ways, twins in prices.with_forecast(passed, budget):
         gains = [int((score - low) * scale) for score, low in zip(level.scores, least, strict=True)]
         walk.merge(twins)
         for kind in sorted(set(twins)):
             if level.ways[kind]:
-                walk.place(kind, level.ways[kind], gains)
-    origin = sum(low * dice_in(window.ranks) for low, window in zip(least, windows, strict=True))
+                walk.place(kind, ways[kind], gains)
+    origin = base * size + sum(map(mul, least, (dice_in(window.ranks) for window in ranked)))
     step = 1 if scale == 1 else Fraction(1, scale)
     budget.spend(3 * len(walk.finished) * prices.row(walk.bits, whole=scale == 1))
     return sparse_table(walk.finished, origin, step, total_ways(kinds))
 
 
-def _levels(kinds: Kinds, windows: Sequence[Window], budget: dx.Budget) -> list[_Level]:
+def _levels(
+    kinds: Kinds, windows: Sequence[Window], plain: Sequence[Score], budget: dx.Budget
+) -> list[_Level]:
     rows = sum(prices.sorting(len(t), t.value_bits, whole=t.whole) for t, _ in kinds)
-    budget.spend(rows * (2 + len(windows) + len(kinds) // 2))
+    budget.spend(rows * (2 + len(windows) + len(plain) + len(kinds) // 2))
     faces = sorted(
         ((value, kind, ways) for kind, (table, _) in enumerate(kinds) for value, ways in table),
         reverse=True,
@@ -75,8 +103,8 @@ def _levels(kinds: Kinds, windows: Sequence[Window], budget: dx.Budget) -> list[
     for value, kind, ways in faces:
         scores = tuple(window.score(value) for window in windows)
         if not levels or levels[-1].scores != scores:
-            levels.append(_Level(scores, [0] * len(kinds)))
-        levels[-1].ways[kind] += ways
+            levels.append(_Level(scores, [Counter() for _ in kinds]))
+        levels[-1].ways[kind][sum(score(value) for score in plain)] += ways
     return levels
 
 
@@ -84,20 +112,22 @@ def _twins(levels: Sequence[_Level]) -> list[list[int]]:
     """At each level, give each kind the first kind that has the same ways from there down."""
     twins = [[0] * len(levels[0].ways)]
     for level in reversed(levels):
-        first: dict[tuple[int, int], int] = {}
-        looks = zip(twins[-1], level.ways, strict=True)
+        first: dict[object, int] = {}
+        looks = zip(twins[-1], (frozenset(ways.items()) for ways in level.ways), strict=True)
         twins.append([first.setdefault(look, kind) for kind, look in enumerate(looks)])
     return twins[:0:-1]
 
 
 class _FacePass:
-    def __init__(self, kinds: Kinds, ranks: Sequence[range], budget: dx.Budget) -> None:
+    def __init__(
+        self, kinds: Kinds, totals: list[Any], ranks: Sequence[range], budget: dx.Budget
+    ) -> None:
         self._ranks = ranks
         self._budget = budget
         self._ring = sparse_ring()
         self._size = sum(count for _, count in kinds)
         self.depth = max(window.stop for window in ranks)  # Dice below this do not score.
-        self._lower_ways = [table.total for table, _ in kinds]
+        self._lower_ways = totals
         self._states: _States = {tuple(count for _, count in kinds): self._ring.constant(1)}
         self._count_bits = self.bits = total_bits(kinds)
         budget.check_bits(self.bits)
@@ -113,11 +143,10 @@ class _FacePass:
             _accumulate(merged, tuple(counts), polynomial)
         self._states = merged
 
-    def place(self, kind: int, ways: int, gains: Sequence[int]) -> None:
+    def place(self, kind: int, ways: Any, gains: Sequence[int]) -> None:
         """Let any number of the unplaced dice of one kind show the current face."""
         self.bits = max(self.bits, self._count_bits + max(gains).bit_length())
-        self._lower_ways[kind] -= ways
-        lower = self._lower_ways[kind]
+        lower = self._lower_ways[kind] = self._lower_ways[kind] - ways
         following: _States = {}
         finished = self._ring.constant(0)
         held = len(self.finished)
@@ -127,10 +156,14 @@ class _FacePass:
             pairs = zip(gains, self._ranks, strict=True)
             return sum(gain * max(min(own.stop, rank) - own.start, 0) for gain, own in pairs)
 
-        def monomial(placed: int, showing: int, ways: int) -> Any:
+        @cache
+        def to_the(power: int) -> Any:
+            return self._ring.from_dict({(power,): 1})
+
+        def monomial(placed: int, showing: int, ways: Any) -> Any:
             """Return `ways` times x to the score of the next `showing` ranks."""
             power = score_above(placed + showing) - score_above(placed)
-            return self._ring.from_dict({(power,): ways}) if power else ways
+            return to_the(power) * ways if power else ways
 
         for unplaced, polynomial in prices.with_forecast(self._states.items(), self._budget):
             placed, mine = self._size - sum(unplaced), unplaced[kind]

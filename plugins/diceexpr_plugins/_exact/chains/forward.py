@@ -6,7 +6,6 @@ not be whole. Once that would be too dear, shares are rounded down, and what is 
 
 from collections.abc import Sequence
 from heapq import heappop, heappush
-from itertools import compress
 from math import gcd, lcm
 from operator import add, mul
 from typing import Any
@@ -20,9 +19,11 @@ from diceexpr_plugins._exact.chains.graph import Graph, Row
 EXACT_BITS = 1024
 """Even where counts are rounded, the chances that fit in so many bits stay exact."""
 _EXACT_BIT_MOVES = 5 * 10**9  # Moves times bits: about a second.
+_MOVES_PER_STATE = 30  # Dividing its count costs as much.
 _MOST_INVERTED = 4
-_Cycle = tuple[tuple[int, tuple[tuple[int, int], ...]], ...]
-"""For each state its total, and its moves to the others, by their places."""
+_Moves = tuple[int, tuple[tuple[int, int], ...]]
+"""A state's total, and its ways to the others of a cycle, by their places."""
+_Cycle = tuple[_Moves, ...]
 _Level = tuple[int, tuple[Exact, ...], tuple[Exact, ...]]
 """The gains so far, if counters can go both ways; how far the counters have gone; their values."""
 
@@ -56,7 +57,8 @@ class _Flow:
             self._order = components(onward)
         self._order.reverse()
         self._tolerance = graph.evaluator.tolerance
-        affordable = EXACT_BITS if self._is_endless else _EXACT_BIT_MOVES // graph.moves
+        moves = graph.moves + _MOVES_PER_STATE * len(graph.rows)
+        affordable = EXACT_BITS if self._is_endless else _EXACT_BIT_MOVES // moves
         self._most_bits = max(affordable, EXACT_BITS) + bits_in(self._tolerance)
         self._scale = 1
         self._astray: dict[Exact, int] = {}
@@ -119,20 +121,9 @@ class _Flow:
 
     def _circling(self, members: Sequence[int]) -> list[int]:
         """Return what goes along each way out of the states of a cycle, over all their visits."""
-        graph, places = self._graph, {state: place for place, state in enumerate(members)}
+        places = {state: place for place, state in enumerate(members)}
         inflow = [self._flow[state] for state in members]
-        cycle: _Cycle = tuple(
-            (
-                odds.total,
-                tuple(
-                    (places[t], n)
-                    for t, n in compress(
-                        zip(targets, odds.counts, strict=True), map(places.__contains__, targets)
-                    )
-                ),
-            )
-            for targets, odds in ((graph.targets[state], graph.odds[state]) for state in members)
-        )
+        cycle: _Cycle = tuple([self._moves_within(state, places) for state in members])
         if len(members) > _MOST_INVERTED:
             (shares,), common = self._solved(cycle, [inflow])
         else:  # The same small cycle comes up all over a chain: a round in which both sides miss.
@@ -146,6 +137,11 @@ class _Flow:
             )
         growth = self._grow(common // gcd(common, *shares))
         return [share * growth // common for share in shares]
+
+    def _moves_within(self, state: int, places: dict[int, int]) -> _Moves:
+        odds = self._graph.odds[state]
+        moves = zip(self._graph.targets[state], odds.counts, strict=True)
+        return odds.total, tuple([(places[target], n) for target, n in moves if target in places])
 
     def _solved(self, cycle: _Cycle, inflows: list[list[int]]) -> tuple[list[list[int]], int]:
         """Return the shares for each inflow, and the denominator of them all."""

@@ -162,9 +162,10 @@ class Graph:
             frame.columns.update({n: self.evaluator.column(t, frame) for n, t in values.items()})
         return flow.then
 
-    def _entered(self, stage: Stage, frame: Frame) -> list[int]:
+    def _entered(self, stage: Stage, frame: Frame) -> tuple[int, ...]:
+        """Return the states as a tuple, which the garbage collector need not go through again."""
         self.budget.spend(3 + frame.size * (2 + len(stage.parameters)) // CELLS_PER_UNIT)
-        return list(map(self.of_stage(stage).__getitem__, frame.rows(stage.parameters)))
+        return tuple(map(self.of_stage(stage).__getitem__, frame.rows(stage.parameters)))
 
     def _spread(
         self, flow: Roll | Choice, tables: Sequence[Table], frame: Frame, states: Sequence[int]

@@ -16,8 +16,8 @@ from diceexpr_plugins._exact.algebra import prices
 from diceexpr_plugins._exact.algebra.table import Table, in_whole_weights
 from diceexpr_plugins._exact.algebra.tally import Mixture
 from diceexpr_plugins._exact.pools.automata import Automaton, Counts, Machine
-from diceexpr_plugins._exact.pools.placing import Placing, placing
-from diceexpr_plugins._exact.pools.random_pools import Layouts
+from diceexpr_plugins._exact.pools.placing import placing
+from diceexpr_plugins._exact.pools.random_pools import Layout, Layouts
 
 _Held = dict[int, int]
 """The ways to reach each state, by its number."""
@@ -41,8 +41,8 @@ def face_pass(choices: Sequence[Layouts], questions: Sequence[Asked], budget: dx
     mixture: Mixture[Any] = Mixture(budget)
     worst: Exact = 0
     for weight, each in prices.with_forecast([*zip(weights, together, strict=True)], budget):
-        walk = _Pass([placing(layout, budget) for _, layout in each], questions, budget)
-        ends = walk.ends()
+        walk = _Pass([layout for _, layout in each], questions, budget)
+        ends = {answers: ways for answers, ways in walk.ends().items() if ways}
         mixture.add_rows(weight, ends, list(ends.values()), sum(ends.values()))
         cut = sum(table.cut * n for _, layout in each for table, n in layout.kinds)
         worst = max(worst, cut + sum(automaton.cut for automaton in walk.automata))
@@ -51,26 +51,23 @@ def face_pass(choices: Sequence[Layouts], questions: Sequence[Asked], budget: dx
 
 class _Pass:
     def __init__(
-        self, pools: Sequence[Placing], questions: Sequence[Asked], budget: dx.Budget
+        self, layouts: Sequence[Layout], questions: Sequence[Asked], budget: dx.Budget
     ) -> None:
+        sizes = tuple(size for layout in layouts for size in layout.hands)
+        machines = [question.machine(question.of(sizes)) for question in questions]
+        self._most = max((sum(sizes) if m.most is None else m.most for m in machines), default=0)
+        pools = [placing(layout, budget, sees_counts=self._most > 1) for layout in layouts]
         self._pools, self._budget = pools, budget
         self._bits = sum(pool.bits for pool in pools)
         budget.check_bits(self._bits)
         self._faces = sorted({face for pool in pools for face in pool.faces}, reverse=True)
         prices.require(10 * len(self._faces) * len(questions), budget)
-        sizes = tuple(size for pool in pools for size in pool.hands)
         most = {face: tuple(n for pool in pools for n in pool.most(face)) for face in self._faces}
         self._questions = questions
         self.automata = [
-            Automaton(
-                q.machine(q.of(sizes)), {f: q.of(n) for f, n in most.items()}, q.of(sizes), budget
-            )
-            for q in questions
+            Automaton(machine, {f: q.of(n) for f, n in most.items()}, q.of(sizes), budget)
+            for q, machine in zip(questions, machines, strict=True)
         ]
-        limits = [automaton.most for automaton in self.automata]
-        self._most = (
-            max(sizes, default=0) if None in limits else max(filter(None, limits), default=0)
-        )
         self._states: list[tuple[int, ...]] = [(0,) * len(questions)]
 
     def ends(self) -> dict[tuple[Any, ...], int]:

@@ -16,7 +16,6 @@ from diceexpr_plugins._exact.algebra.recurrences import binomial_terms
 from diceexpr_plugins._exact.algebra.table import Deck
 from diceexpr_plugins._exact.pools.automata import Counts
 from diceexpr_plugins._exact.pools.random_pools import Layout
-from diceexpr_plugins._rules.chains import dice_in
 
 
 class Options(NamedTuple):
@@ -45,12 +44,8 @@ class Placing:
         self._here: list[int] = []
         self._options: dict[Counts, Options] = {}
 
-    @property
-    def hands(self) -> Counts:
-        return (dice_in(self._layout.ranks),)
-
     def most(self, face: Exact) -> Counts:
-        return (min(sum(self._most_of_each(face)), *self.hands),)
+        return (min(sum(self._most_of_each(face)), *self._layout.hands),)
 
     def _most_of_each(self, face: Exact) -> Iterator[int]:
         for weights, size, are_cards in zip(
@@ -102,10 +97,6 @@ class Placing:
 class Dealing(Placing):
     """Hands from one deck. Each is a kind of its own, and takes from what the others leave."""
 
-    @property
-    def hands(self) -> Counts:
-        return self.sizes
-
     def most(self, face: Exact) -> Counts:
         return tuple(self._most_of_each(face))
 
@@ -122,12 +113,40 @@ class Dealing(Placing):
         return found
 
 
+class Showing(Placing):
+    """Like, fair dice, where it matters only which faces show. The key is how many have."""
+
+    def __init__(self, layout: Layout, budget: dx.Budget) -> None:
+        super().__init__(layout, budget)
+        (self._dice,), self.sizes = self.sizes, (0,)
+
+    def _most_of_each(self, face: Exact) -> Iterator[int]:
+        yield int(face in self.faces)
+
+    def ways_below(self, left: Counts) -> int:
+        """Count the rolls with just those faces, and any lower, by inclusion and exclusion."""
+        (shown,), (lower,) = left, self._lower
+        self._budget.spend(prices.products(shown + 1, self.bits, self.bits))
+        signed = enumerate(binomial_terms(shown, 1, -1, shown + 1))
+        return sum(ways * (lower + shown - absent) ** self._dice for absent, ways in signed)
+
+    def _found(self, left: Counts) -> Options:
+        counts = range(1 + (self._here[0] and left[0] < self._dice))
+        return Options([(n,) for n in counts], [(left[0] + n,) for n in counts], [1] * len(counts))
+
+
 def _deals(cards: int, hands: Counts) -> int:
     return prod(comb(cards - sum(hands[:place]), size) for place, size in enumerate(hands))
 
 
-def placing(layout: Layout, budget: dx.Budget) -> Placing:
-    return (Dealing if layout.is_dealt else Placing)(layout, budget)
+def placing(layout: Layout, budget: dx.Budget, *, sees_counts: bool) -> Placing:
+    match layout.kinds:
+        case _ if layout.is_dealt:
+            return Dealing(layout, budget)
+        case [(die, dice)] if not (sees_counts or isinstance(die, Deck)):
+            if die.total == len(die) and layout.ranks == range(dice):
+                return Showing(layout, budget)
+    return Placing(layout, budget)
 
 
 def _choices(left: int, here: int, lower: int, are_cards: bool) -> tuple[range, list[int]]:

@@ -16,7 +16,7 @@ from diceexpr_plugins._exact.algebra.ranks import joint, score_of_ranks, scored
 from diceexpr_plugins._exact.algebra.ranks_by_face import Score, Window
 from diceexpr_plugins._exact.algebra.sums import added, random_copies
 from diceexpr_plugins._exact.algebra.table import Table, chances, in_whole_weights, mix
-from diceexpr_plugins._rules.chains import window
+from diceexpr_plugins._rules.chains import dice_in, window
 
 DiceSet = Counter[Table]
 """Independent dice: how many have each table."""
@@ -40,6 +40,11 @@ class Layout(NamedTuple):
     ranks: range
     is_dealt: bool = False
     """Whether the kinds are hands from one deck, and so a pool each."""
+
+    @property
+    def hands(self) -> tuple[int, ...]:
+        """The size of each."""
+        return tuple(size for _, size in self.kinds) if self.is_dealt else (dice_in(self.ranks),)
 
 
 Layouts = tuple[list[tuple[Exact, Layout]], Exact]
