@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import ClassVar, NamedTuple, Protocol, Self
 
-from diceexpr._text import cells, printable
+from diceexpr._text import cells, nearest_name, printable, unknown
 
 
 class Origin(NamedTuple):
@@ -22,6 +22,14 @@ class Origin(NamedTuple):
             return self.text, self.offset
         start = self.text.rfind("\n", 0, self.offset) + 1
         return self.text[start:].partition("\n")[0], self.offset - start
+
+
+class Guess(NamedTuple):
+    """An unknown name, the one that it is nearest to, and the packs that have that one."""
+
+    typed: str
+    meant: str
+    packs: Sequence[str] = ()
 
 
 class Placed(Protocol):
@@ -44,6 +52,7 @@ class DiceError(Exception):
     name: str | None = None
     """The name that has no value, if that is the fault."""
     rewrites: tuple[str, ...] = ()
+    _guess: Guess | None = None
 
     def __init__(
         self, message: str, *, at: Placed | None = None, rewrites: Iterable[str] = ()
@@ -114,6 +123,14 @@ class DiceValueError(DiceError):
     """The expression, or an option, is well formed but has no meaning."""
 
     kind = "value"
+
+
+def unknown_name(
+    what: str, name: str, known: Collection[str], at: Placed | None = None
+) -> DiceValueError:
+    error = DiceValueError(unknown(what, name, known), at=at)
+    error._guess = Guess(name, meant) if (meant := nearest_name(name, known)) else None
+    return error
 
 
 class MalformedResultError(DiceValueError, TypeError):

@@ -48,12 +48,17 @@ def one_of(choices: Sequence[str]) -> str:
     return f"{', '.join(others)} or {last}" if others else last
 
 
-def unknown(what: str, name: str, known: Iterable[str]) -> str:
-    """Return a sentence on an unknown name, which offers the nearest one or else all of them."""
+def nearest_name(name: str, known: Iterable[str], likeness: float = 0.6) -> str:
+    """Return the known name that this one may be a slip for, or else no text."""
     from difflib import get_close_matches
 
+    return "".join(get_close_matches(name[:100], known, 1, likeness))
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> str:
+    """Return a sentence on an unknown name, which offers the nearest one or else all of them."""
     choices = sorted(known)
     fault = f"There is no {what} called '{abridged(printable(name))}'."
-    if nearest := get_close_matches(name[:100], choices, n=1):
-        return f"{fault} Did you mean '{nearest[0]}'?"
+    if meant := nearest_name(name, choices):
+        return f"{fault} Did you mean '{meant}'?"
     return f"{fault} Choose from {one_of(choices)}." if choices else fault

@@ -10,7 +10,7 @@ from diceexpr._errors import DiceSyntaxError, DiceValueError, LimitError
 from diceexpr._numbers import Exact
 from diceexpr._syntax.linking import merged
 from diceexpr._syntax.outputs import Output
-from diceexpr._syntax.quotes import offer_quotes
+from diceexpr._syntax.quotes import offer_nearest, offer_quotes
 from diceexpr._syntax.statements import Program
 from diceexpr._syntax.sweeps import UNITS_PER_SETTING
 from diceexpr._text import abridged, printable
@@ -148,6 +148,7 @@ class Request:
                 answer._found = solve(answer, answer.expression)
         if answer.error:
             offer_quotes(answer.error)
+            offer_nearest(answer.error)
         return answer
 
 

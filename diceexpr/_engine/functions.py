@@ -1,7 +1,6 @@
 """The registered functions and macros, as lowering sees them during one call."""
 
 from collections.abc import Callable
-from difflib import get_close_matches
 from typing import NamedTuple
 
 from diceexpr._budget import Budget
@@ -10,11 +9,11 @@ from diceexpr._engine.folds import Fold
 from diceexpr._engine.guard import Entry, blame, guarded
 from diceexpr._engine.libraries import Libraries
 from diceexpr._engine.registry import Registry, yielded
-from diceexpr._errors import DiceValueError
+from diceexpr._errors import DiceValueError, Guess
 from diceexpr._lowering.expand_macros import measure
 from diceexpr._numbers import Exact, simplest
 from diceexpr._results.moments import Moments
-from diceexpr._text import abridged, one_of
+from diceexpr._text import abridged, nearest_name, one_of
 from diceexpr._tree import Call, Expr
 from diceexpr._tree.control import Takes
 
@@ -55,14 +54,17 @@ class RegisteredFunctions(NamedTuple):
         try:
             return self.registry.find("function", call.name)
         except DiceValueError as error:
-            message = error.message + advice
+            message, guess = error.message + advice, error._guess
         packs = Libraries(self.registry, self.budget.limits).packs_by_name()
         names = [*self.registry.entries("function"), *packs]
-        nearest = "".join(get_close_matches(call.name[:100], names, 1, cutoff=0.85))
+        nearest = nearest_name(call.name, names, likeness=0.85)
         if uses := [f"'use {pack};'" for pack in packs.get(nearest, ())]:
-            guess = "" if nearest == call.name else f"Did you mean '{nearest}'? "
+            guess = Guess(call.name, nearest, packs[nearest])
+            asked = "" if nearest == call.name else f"Did you mean '{nearest}'? "
             message = (
-                f"There is no function called '{abridged(call.name)}'. {guess}"
+                f"There is no function called '{abridged(call.name)}'. {asked}"
                 f"To take it from a pack, start with {one_of(uses)}."
             )
-        raise DiceValueError(message, at=call)
+        refusal = DiceValueError(message, at=call)
+        refusal._guess = guess
+        raise refusal

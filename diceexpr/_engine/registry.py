@@ -11,9 +11,9 @@ from typing import Any
 from diceexpr._engine import discovery
 from diceexpr._engine.discovery import KINDS, Kind, Plugin
 from diceexpr._engine.guard import Entry, describe, failure_site
-from diceexpr._errors import DiceValueError, PluginWarning
+from diceexpr._errors import DiceValueError, PluginWarning, unknown_name
 from diceexpr._syntax.linking import Definitions
-from diceexpr._text import printable, unknown
+from diceexpr._text import printable
 
 # A promise: these never grow. A built-in added later yields to a plugin that has its name.
 RESERVED_NAMES: dict[Kind, tuple[str, ...]] = {
@@ -82,7 +82,7 @@ class Registry:
     def find(self, kind: Kind, name: str) -> Entry:
         if name not in (entries := self.entries(kind)):
             known = {*entries, *RESERVED_NAMES.get(kind, ())} - {name}
-            raise DiceValueError(unknown(kind, name, known))
+            raise unknown_name(kind, name, known)
         return entries[name]
 
     def _register(self, plugin: Plugin, module: object, kinds: Collection[Kind]) -> None:

@@ -1,4 +1,4 @@
-"""The quotes that the words of a table lack."""
+"""Rewrites that need only a fault's place: the quotes that a table lacks, and the nearest name."""
 
 import re
 
@@ -7,6 +7,18 @@ from diceexpr._errors import DiceError
 _TABLE = r"(?:->|→)\s*+\{(?:\"[^\"\n]*+\"|[^{}\"])*+\}"
 _ROW = r"([{,]\s*+[-−–+0-9. ]++:\s*+)(\"[^\"\n]*+\"|(?:\([^()]*+\)|[^,}\"\n(])*+)"
 _BARE = r"(?:[0-9]++d[0-9]++(?:[-+][0-9]++)?|[0-9]++)?[ \[]*+[^\W\d]{2}[^()]*+"
+
+
+def offer_nearest(error: DiceError) -> None:
+    """If a fault is a name that is nearly another, offer the text with that one."""
+    if not (error._origin and error._guess):
+        return
+    (text, offset, file), (typed, meant, packs) = error._origin, error._guess
+    name = re.compile(rf"(?<![^\W\d]){re.escape(typed)}\b", re.IGNORECASE)
+    if found := name.search(text, offset):
+        mended = text[: found.start()] + meant + text[found.end() :]
+        end = "; " if file is None else "\n"
+        error.rewrites = tuple(f"use {pack}{end}{mended}" for pack in packs) or (mended,)
 
 
 def offer_quotes(error: DiceError) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 
 from diceexpr import _tree as n
-from diceexpr._errors import DiceValueError
-from diceexpr._text import abridged, printable, unknown
+from diceexpr._errors import unknown_name
+from diceexpr._text import abridged, printable
 from diceexpr._tree.expr import Definition
 
 
@@ -14,7 +14,7 @@ def check_spelling(tree: n.Expr, defined: Collection[str], functions: Collection
     calls = (node for node in tree.walk() if isinstance(node, n.Call) and not node._definition)
     call = next((each for each in calls if each.name not in functions), None)
     if call and get_close_matches(call.name[:100], defined):
-        raise DiceValueError(unknown("function", call.name, {*defined, *functions}), at=call)
+        raise unknown_name("function", call.name, {*defined, *functions}, call)
 
 
 def slips(tree: n.Expr, defined: Collection[str]) -> Iterator[str]:
