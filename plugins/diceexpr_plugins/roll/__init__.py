@@ -12,9 +12,10 @@ def roll(
     engine: dx.Engine,
     *,
     seed: Annotated[int | None, "The same seed gives the same roll."] = None,
+    workings: Annotated[bool, "In its data, say where each die stands, and if it counts."] = False,
 ) -> dx.Roll:
     """Throw the dice, and show each die, the total and how lucky it was."""
-    return _imported()(expr, engine, seed)
+    return _imported()(expr, engine, seed, workings)
 
 
 def estimate(
@@ -34,7 +35,7 @@ def estimate(
 
 
 @cache  # Even a repeated import statement would be a tenth of a small roll's time.
-def _imported() -> Callable[[dx.Expr, dx.Engine, int | None], dx.Roll]:
+def _imported() -> Callable[[dx.Expr, dx.Engine, int | None, bool], dx.Roll]:
     from diceexpr_plugins.roll.result import rolled
 
     return rolled

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 
 import diceexpr as dx
+from diceexpr_plugins.roll.line import Layout
 from diceexpr_plugins.roll.luck import Luck
 from diceexpr_plugins.roll.record import (
     Called,
+    Discarded,
     Event,
     Looped,
     Member,
@@ -38,6 +40,7 @@ def described(
                 "labels": list(throw.site.labels),
                 "discarded": discarded,
                 "dice": list(map(describe, throw.members())),
+                **({} if throw.unused is None else {"unused": _unused(throw, discarded)}),
             }
             for throw, discarded in throws
         ],
@@ -54,6 +57,29 @@ def described(
             for it in picks
         ]
     return data
+
+
+def _unused(throw: Throw, discarded: bool) -> list[int]:
+    return list(range(len(throw.values)) if discarded else throw.unused or ())
+
+
+def placed_throws(expr: dx.Expr, events: Sequence[Event]) -> list[_Object]:
+    """Return the expression in pieces, each with the places of the dice and cards that follow."""
+    places = {id(throw): place for place, (throw, _) in enumerate(throws_in(events))}
+    pieces: list[_Object] = []
+    text = ""
+    for piece in Layout(expr, list(_undiscarded(events))).pieces():
+        if isinstance(piece, str):
+            text += piece
+        elif own := [places[id(it)] for it, _ in throws_in(piece) if it.site.kind != "pool"]:
+            pieces.append({"text": text, "throws": own, "inner": not isinstance(piece[0], Throw)})
+            text = ""
+    return pieces + ([{"text": text, "throws": [], "inner": False}] if text else [])
+
+
+def _undiscarded(events: Sequence[Event]) -> Iterator[Event]:
+    for event in events:
+        yield from _undiscarded(event.events) if isinstance(event, Discarded) else [event]
 
 
 def _sides(node: dx.Expr, written: _Writer) -> object:

@@ -34,6 +34,33 @@ class _Slot(NamedTuple):
     call: str = ""
 
 
+class Layout:
+    """An expression, with a place in it for each event."""
+
+    def __init__(self, expr: dx.Expr, events: Sequence[Event]) -> None:
+        by_node: defaultdict[int, list[Shown]] = defaultdict(list)
+        for event in events:
+            if not isinstance(event, Discarded | Picked):
+                by_node[id(event.node)].append(event)
+        self._slots: list[_Slot] = []
+        self._template = str(_with_slots(expr, by_node, self._slots)).replace('..: ""[~]', "...")
+
+    def pieces(self, word_width: int = _WORD_WIDTH) -> Iterator[str | Sequence[Shown]]:
+        """Yield its text, and between that what happened at each place."""
+        done = 0
+        for mark in _MARKS.finditer(self._template):
+            yield self._template[done : mark.start()]
+            done = mark.end()
+            if not mark["slot"]:
+                yield f" {mark[0]} " if mark["sign"] else abridged(mark[0], word_width)
+                continue
+            events, label, call = self._slots[int(mark["slot"])]
+            yield call if label is None else f"[{abridged(label, word_width)}]"
+            if events:
+                yield events
+        yield self._template[done:]
+
+
 def chat_line(
     expr: dx.Expr, events: Sequence[Event], total: Value, luck: Luck | None, shares: Shares
 ) -> str:
@@ -68,18 +95,11 @@ def _luck_text(luck: Luck) -> str:
 
 def _workings(expr: dx.Expr, events: Sequence[Event], width: int) -> str:
     """Write the expression with its dice, showing fewer and fewer of each until it fits."""
-    if isinstance(expr, dx.Dice) and expr.alias:
-        return abridged(expr.caption, width)
-    by_node: defaultdict[int, list[Shown]] = defaultdict(list)
-    for event in events:
-        if not isinstance(event, Discarded | Picked):
-            by_node[id(event.node)].append(event)
-    slots: list[_Slot] = []
-    template = str(_with_slots(expr, by_node, slots)).replace('..: ""[~]', "...")
+    layout = Layout(expr, events)
     for room, word_width in _attempts(width):
         line = ""
-        for piece in _filled(template, slots, room, word_width):
-            line += piece
+        for piece in layout.pieces(word_width):
+            line += piece if isinstance(piece, str) else f" ({shown_text(piece, room, word_width)})"
             if len(line) > width:
                 break
         else:
@@ -99,8 +119,9 @@ def _with_slots(node: dx.Expr, events: Mapping[int, list[Shown]], slots: list[_S
     """Put a numbered label wherever text goes, so that the core's printer lays out the rest."""
     own = events.get(id(node), ())
     if isinstance(node, dx.Expansion | dx.Aim):
-        slots.append(_Slot(own, call=node.call))
-        return dx.Label(dx.Word(""), f"={len(slots) - 1}")
+        return _stand_in(_Slot(own, call=node.call), slots)
+    if isinstance(node, dx.Dice) and node.alias:  # It is a table of odds, with no dice to show.
+        return _stand_in(_Slot(call=node.alias), slots)
     rebuilt = node.with_children([_with_slots(child, events, slots) for child in node.children])
     if isinstance(rebuilt, dx.Lookup) and _is_long_list(rebuilt.children[1:]):
         return dx.Lookup(rebuilt.subject, _ROWS_LEFT_OUT)
@@ -114,23 +135,12 @@ def _with_slots(node: dx.Expr, events: Mapping[int, list[Shown]], slots: list[_S
     return dx.Label(rebuilt, str(len(slots) - 1))
 
 
+def _stand_in(slot: _Slot, slots: list[_Slot]) -> dx.Expr:
+    slots.append(slot)
+    return dx.Label(dx.Word(""), f"={len(slots) - 1}")
+
+
 def _is_long_list(rows: Sequence[dx.Expr]) -> bool:
     """Say whether a table has only words, and so many that they would bury the one that came up."""
     words = [row.text for row in rows if isinstance(row, dx.Word)]
     return len(words) == len(rows) and sum(len(word) + 8 for word in words) > _LONGEST_TABLE
-
-
-def _filled(template: str, slots: list[_Slot], room: int, word_width: int) -> Iterator[str]:
-    """Yield the pieces of the line."""
-    done = 0
-    for mark in _MARKS.finditer(template):
-        yield template[done : mark.start()]
-        done = mark.end()
-        if not mark["slot"]:
-            yield f" {mark[0]} " if mark["sign"] else abridged(mark[0], word_width)
-            continue
-        events, label, call = slots[int(mark["slot"])]
-        yield call if label is None else f"[{abridged(label, word_width)}]"
-        if events:
-            yield f" ({shown_text(events, room, word_width)})"
-    yield template[done:]

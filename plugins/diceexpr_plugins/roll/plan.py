@@ -23,20 +23,22 @@ class Plan(NamedTuple):
     can_go_wrong: bool
 
 
-@once_per_tree
-def plan_for(expr: dx.Expr, budget: dx.Budget) -> Plan:
+def planned(expr: dx.Expr, budget: dx.Budget, kind: type[Compiler] = Compiler) -> Plan:
     # A macro may put one node in two places.
     own = expr.rewrite(lambda node: copy(node) if isinstance(node, _SHOWN) else None)
     nodes = list(own.walk())
     has_loops = any(isinstance(node, dx.Loop) for node in nodes)
     pools = set(map(id, used_as_pools(own) if has_loops else ()))
-    compiler = Compiler(budget, pools, has_labels=any(isinstance(node, dx.Label) for node in nodes))
+    compiler = kind(budget, pools, has_labels=any(isinstance(node, dx.Label) for node in nodes))
     is_safe = all(map(always_has_value, nodes))
     if not gives_things(own):
         return Plan(own, compiler.total(own, Scope()), fewest_dice(own), not is_safe)
     own = own if own.children[1:] else own.children[0]
     roll = partial(_words, compiler.pool(own, Scope()))
     return Plan(own, roll, fewest_dice(own), not is_safe)
+
+
+plan_for = once_per_tree(planned)
 
 
 def _words(pool: PoolRoller, run: Run) -> tuple[str, ...]:

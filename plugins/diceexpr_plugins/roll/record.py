@@ -64,6 +64,8 @@ class Throw:
     values: list[Value]
     kept: Sequence[int] | None = None
     """The places of the values that were not dropped. None for all."""
+    unused: Sequence[int] | None = None
+    """The places of the dice that the total does not rest on, if they were traced."""
 
     @property
     def node(self) -> dx.Expr:

@@ -9,10 +9,11 @@ import diceexpr as dx
 from diceexpr.helpers import Exact
 from diceexpr_plugins.roll.chance import seeded, system
 from diceexpr_plugins.roll.luck import CumulativeTable, Luck, cheap_odds
-from diceexpr_plugins.roll.plan import plan_for
+from diceexpr_plugins.roll.plan import plan_for, planned
 from diceexpr_plugins.roll.record import Event, Value
 from diceexpr_plugins.roll.run import Run
 from diceexpr_plugins.roll.shares import Labelled, Shares, bare
+from diceexpr_plugins.roll.tracing import Trace, Tracer
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -24,6 +25,8 @@ class _RecordedRoll(dx.Roll):
     """The engine that rolled it, and the work that was left before it did."""
     _filled: str | tuple[str, ...] | None = None
     """Its word or its words, with a throw in place of any dice that they hold."""
+    _copies: tuple[Value, ...] | None = None
+    """None unless its workings were asked for."""
 
     @cached_property
     def _odds(self) -> CumulativeTable | None:
@@ -35,13 +38,16 @@ class _RecordedRoll(dx.Roll):
         return self._odds.luck(self.total) if is_number and self._odds else None
 
     def as_dict(self, *, number: Callable[[Exact], object] | None = None) -> dict[str, object]:
-        from diceexpr_plugins.roll.data import described
+        from diceexpr_plugins.roll.data import described, placed_throws
 
         def written(value: Value) -> object:
             return dx.Roll(value).as_dict(number=number)["total"]
 
         filled = {} if self._filled is None else {"filled": written(self._filled)}
         details = described(self._events, self._shares or {}, self._luck, written)
+        if self._copies is not None:
+            details["workings"] = placed_throws(self._expr, self._events)
+            details["copies"] = [it if type(it) is bool else written(it) for it in self._copies]
         return {"total": written(self.total), **filled, **details}
 
     def __str__(self) -> str:
@@ -52,7 +58,7 @@ class _RecordedRoll(dx.Roll):
 
     def __getstate__(self) -> dict[str, Any]:
         """Return what makes this roll what it is. The engine stays behind."""
-        names = "total", "_expr", "_events", "_shares", "_luck", "_filled"
+        names = "total", "_expr", "_events", "_shares", "_luck", "_filled", "_copies"
         return {name: getattr(self, name) for name in names}
 
     def __eq__(self, other: object) -> bool:
@@ -64,9 +70,9 @@ class _RecordedRoll(dx.Roll):
         return hash((super().__hash__(), self._expr))
 
 
-def rolled(expr: dx.Expr, engine: dx.Engine, seed: int | None) -> dx.Roll:
+def rolled(expr: dx.Expr, engine: dx.Engine, seed: int | None, workings: bool) -> dx.Roll:
     budget = engine.budget
-    plan = plan_for(expr, budget)
+    plan = planned(expr, budget, Tracer) if workings else plan_for(expr, budget)
     if plan.fewest_dice > budget.limits.dice:
         budget.throw(plan.fewest_dice)  # Refuses now, rather than a million dice later.
     roll = object.__new__(_RecordedRoll)
@@ -76,6 +82,8 @@ def rolled(expr: dx.Expr, engine: dx.Engine, seed: int | None) -> dx.Roll:
         fields["_odds"] = cheap_odds(plan.expr, *fields["_call"])
     run = Run(engine, budget, system if seed is None else seeded(seed), plan.fewest_dice)
     total = plan.roll(run)
+    if workings:
+        fields["_copies"] = run.once(Trace, Trace).finish()
     if isinstance(total, Labelled):
         fields["_shares"], total = total.shares, bare(total)
     fields["total"], fields["_events"] = total, run.events
