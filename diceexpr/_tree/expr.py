@@ -219,6 +219,8 @@ class Name(Expr):
     """A name that a node above binds, or else a parameter."""
 
     name: str
+    default: Exact | None = field(default=None, compare=False, kw_only=True)
+    """What a form that asks for its value starts with. Not part of equality."""
     _slots: ClassVar[Slots] = {}
 
     def __post_init__(self) -> None:

@@ -27,7 +27,11 @@ expect.set_options(timeout=60_000)  # Only a failure waits this long.
 
 @contextmanager
 def chromium():
-    path = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    path = (
+        os.environ.get("CHROMIUM")
+        or shutil.which("chromium-headless-shell")
+        or shutil.which("chromium")
+    )
     rule = f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1"
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=[rule])

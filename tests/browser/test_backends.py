@@ -37,7 +37,7 @@ def test_the_static_page_works_under_plain_http(visit, static):
     page.press("Copy as Markdown")
     page.box.press("Control+a")
     page.box.press("Control+v")
-    expect(page.box).to_have_value(re.compile(r"\| 5 \| 25.00%"))
+    expect(page.box).to_have_value(re.compile(r"\| +5 \| +25.00%"))
     expect(page.tab.locator("#offline-notice")).to_be_hidden()
 
 

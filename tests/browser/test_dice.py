@@ -39,7 +39,7 @@ def test_a_roll_shows_every_die_each_label_and_the_luck(page):
 
 def test_roll_is_of_the_text_of_the_moment(page):
     page.type("Sword: 1d1+3")
-    expect(page.roll()).to_contain_text(re.compile(r"4Sword1d1\+3.*\+3"))
+    expect(page.roll()).to_contain_text(re.compile(r"4Sword1d11, +\+ 3"))
     page.box.fill("1d1+*")
     expect(page.roll()).to_contain_text("Not rolled")
     expect(page.tab.locator("#last-roll .die")).to_have_count(0)
@@ -73,7 +73,7 @@ def test_a_finding_tab_rolls_and_copies_what_is_picked(page):
     assert 30 <= int(page.tab.locator("#last-roll strong").inner_text()) <= 300
     page.answer.get_by_role("radio").nth(1).check()
     first, second, *_ = page.answer.locator(".found code").all_text_contents()
-    expect(page.roll().locator("code")).to_have_text(second)
+    assert "".join(page.roll().locator("code").all_text_contents()).replace(" ", "") == second
     copied = page.copied("Copy as Markdown")
     assert (f"`{second}`" in copied, f"`{first}`" in copied) == (True, False)
 
@@ -125,7 +125,7 @@ def test_fewer_dice_are_laid_over_the_original_and_rolled(page):
     expect(page.answer.locator(".found code").first).to_have_text("2d6*2+2d6+14")
     assert [row[1] for row in page.rows(0)[1:]] == ["35", "35"]
     page.press("Roll 2d6*2+2d6+14")
-    expect(page.tab.locator("#last-roll code")).to_have_text("2d6*2+2d6+14")
+    expect(page.tab.locator("#last-roll code")).to_have_text(["2d6", "*2 + 2d6", "+ 14"])
     page.tab.get_by_label("Max rolls").fill("1")
     expect(page.tab.locator("#problems")).not_to_be_empty()
 

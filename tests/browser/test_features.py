@@ -57,6 +57,7 @@ def test_a_sweep_takes_a_target(page):
     page.tab.get_by_label("Target").press_sequentially("65%")
     page.settle()
     assert [row[:2] for row in page.rows(0)] == [["b", "dc"], ["3", "11"], ["4", "12"]]
+    expect(page.roll().locator(".result b")).to_have_text(["b=3, dc=11", "b=4, dc=12"])
 
 
 def test_a_roll_past_the_limits_is_estimated_and_says_so(page):

@@ -86,8 +86,10 @@ def test_a_dialect_settles_a_spelling(page):
 
 def test_advice_to_use_a_dialect_is_a_button(visit, server):
     page = visit(server)
-    page.type("1d20+?{Bonus|0}")
+    page.type("1d20+?{Bonus|2}")
     page.press("the roll20 notation")
+    expect(page.tab.get_by_label("bonus", exact=True)).to_have_value("2")
+    expect(page.figure("mean")).to_have_text("12.5")
     page.tab.get_by_label("bonus", exact=True).fill("4")
     expect(page.figure("mean")).to_have_text("14.5")
 
@@ -136,7 +138,7 @@ def test_what_is_taken_away_is_what_is_on_the_screen(visit, server):
     page.type("for b = -1..0\nfor dc = 10, 20\n1d20+b >= dc")
     assert list(csv.reader(io.StringIO(page.downloaded("Download CSV").decode()))) == page.rows()
     page.follow({"text": "for n = 1..2\n(n)d2", "exact": True})
-    assert "| 2 | 0 | 1/4 | 1/2 | 1/4 |" in page.copied("Copy as Markdown")
+    assert "|2|0|1/4|1/2|1/4|" in page.copied("Copy as Markdown").replace(" ", "")
     page.type('1d{"=1+1", "b"}')
     assert page.downloaded("Download CSV").decode().splitlines()[1] == "'=1+1,'1/2"
 
@@ -175,7 +177,7 @@ def test_markup_stays_text(page):
 
 def test_the_answer_can_be_taken_away(page):
     page.type("2d4")
-    assert "| 5 | 25.00% | 62.50% | 62.50% |" in page.copied("Copy as Markdown")
+    assert "|5|25.00%|62.50%|62.50%|" in page.copied("Copy as Markdown").replace(" ", "")
     rows = list(csv.DictReader(io.StringIO(page.downloaded("Download exact counts").decode())))
     assert [row["count"] for row in rows] == list("1234321")
     picture = ElementTree.fromstring(page.downloaded("Download SVG"))

@@ -1,5 +1,6 @@
 """The one function behind both back ends, with no browser."""
 
+import csv
 import json
 import re
 import subprocess
@@ -37,8 +38,14 @@ def roll(text):
     return only
 
 
-def dice(throw):
-    return [(die["value"], die["dropped"]) for die in throw["dice"]]
+def workings(shown):
+    """Return a roll's line, with `~` before each die that is struck out."""
+
+    def dice(throw):
+        faces = ("~" * die["unused"] + die["value"] for die in throw["dice"])
+        return f"<{' '.join([throw['name'], *faces]).strip()}>"
+
+    return "".join(it["text"] + "".join(map(dice, it["throws"])) for it in shown["workings"])
 
 
 @pytest.mark.parametrize("example", START["examples"], ids=lambda example: example["title"])
@@ -48,8 +55,10 @@ def test_every_example_is_drawn_and_rolled(example):
     panels = reply["found"][0]["panels"] if "find" in state else reply.get("panels")
     assert reply["problems"] == []
     assert panels or reply["sheet"]
-    text = reply["found"][0]["expression"] if "find" in state else state["text"]
-    assert "target" in state or ask("roll", text, values=state.get("values"))["rolls"]
+    rolled = (
+        ask("roll", reply["found"][0]["expression"]) if "find" in state else ask("roll", **state)
+    )
+    assert (rolled["problems"], bool(rolled["rolls"])) == ([], True)
 
 
 @pytest.mark.parametrize("text", [text for lines in START["guide"].values() for text, _ in lines])
@@ -83,7 +92,7 @@ def test_who_beats_whom_is_a_grid():
 def test_a_value_reaches_only_a_name_that_has_none():
     values = {"a": "2", "n": "9", "old": "1..5"}
     reply = ask("odds", "for n = 1..2\nn+a+b", values=values)
-    assert (reply["names"], reply["problems"][0]["advice"]) == (["a", "b"], True)
+    assert (reply["names"], reply["problems"][0]["advice"]) == ({"a": "", "b": ""}, True)
     rows = tables("for n = 1..2\nn+a+b", values=values | {"b": "10"})[0]
     assert [row[:2] for row in rows] == [["1", "13"], ["2", "14"]]
     assert ask("odds", "1d4+a", values=values)["swept"] is False
@@ -103,6 +112,13 @@ def test_only_light_requests_are_answered_by_the_worker_kept_for_them():
     assert api.respond_if_light(ENGINE, "run", heavy) == api.TOO_HEAVY
 
 
+def test_the_worker_kept_for_light_requests_leaves_nothing_out():
+    text = "1d250*1d250"  # Its luck takes more than a light request could spare.
+    assert not api.reply(ENGINE, "roll", {"text": text}, 200_000)["rolls"][0]["luck"]
+    response = api.respond_if_light(ENGINE, "roll", json.dumps({"text": text}).encode())
+    assert json.loads(response.body)["rolls"][0]["luck"]
+
+
 @pytest.mark.parametrize(
     ("typed", "meant"),
     [("d6,d8", "6,8"), ("6 8", "6,8"), ("D6, D8", "6,8"), ("Standard", "standard")],
@@ -113,27 +129,64 @@ def test_dice_may_be_named_as_people_type_them(typed, meant):
 
 
 @pytest.mark.parametrize(
-    ("text", "total", "throws"),
+    ("text", "total", "shown"),
     [
-        ("max(2d1)", "1", [[("1", False), ("1", True)]]),
-        ("pool(2d1,1d{8})kh1", "8", [[("1", True), ("1", True)], [("8", False)]]),
-        ("repeat(2, 2d{3}kh1)", "3, 3", [[("3", False), ("3", True)]] * 2),
-        ("let p = 2d1 in max(p)+count(p, 1)", "3", [[("1", False), ("1", False)]]),
-        ("1d1+5 >= 6", "Yes", [[("1", False)]]),
-        ("def hit() = 1d1 > 1; hit()", "No", [[("1", False)]]),
-        ('repeat(2, 1d{"gem"})', "2 gem", [[("gem", False)]] * 2),
-        ("maximize(choose(0, (1d1)d1) > 0)", "Yes", [[("1", False)]] * 2),
-        ("1d1", "1", [[("1", False)]]),
+        ("1d1+3", "4", "1d1<1> + 3"),
+        ("max(2d1)", "1", "max(2d1<1 ~1>)"),
+        ("pool(2d1,1d{8})kh1", "8", "pool(2d1<~1 ~1>,1d{8}<8>)kh1"),
+        ("max(1d1+5, 1d{3}+5)", "8", "max(1d1<~1> + 5, 1d{3}<3> + 5)"),
+        ("repeat(2, 2d{3}kh1+2)", "5, 5", "repeat(2, 2d{3}kh1<3 ~3><3 ~3> + 2)"),
+        ("repeat(2, 1d1 >= 2)", "No, No", "repeat(2, 1d1<1><1> >= 2)"),
+        ("def f(p) = min(p); f(2d1)", "1", "f(2d1)<2d1 1 ~1>"),
+        ("1d1+5 >= 1d1+2", "Yes", "1d1<1> + 5 >= 1d1<1> + 2"),
+        ("def hit() = 1d1 > 1; hit()", "No", "hit()<1d1 1>"),
+        ('repeat(2, 1d{"gem"})', "2 gem", 'repeat(2, 1d{"gem"}<gem><gem>)'),
+        ("output [highest 1 of 2d1]", "1", "[highest 1 of 2d1]"),
     ],
 )
-def test_a_roll_shows_each_die_once_and_what_it_came_to(text, total, throws):
-    assert (roll(text)["total"], list(map(dice, roll(text)["throws"]))) == (total, throws)
+def test_a_roll_shows_each_die_once_and_what_it_came_to(text, total, shown):
+    assert (roll(text)["total"], workings(roll(text))) == (total, shown)
 
 
-def test_the_lower_of_two_totals_is_struck_out_whole():
-    shown = roll("max(2d1, 1d{5})-2")
-    assert [(it["total"], it["dropped"]) for it in shown["throws"]] == [("2", True), ("5", False)]
-    assert (shown["modifier"], shown["total"]) == ("-2", "3")
+def test_rolls_and_counts_are_of_the_values_nearest_to_the_target():
+    asked = {"text": "for b = 3..4\nfor dc = 1..40\n1d20+b >= dc", "target": "65%"}
+    assert [it["title"] for it in ask("roll", **asked)["rolls"]] == ["b=3, dc=11", "b=4, dc=12"]
+    rows = csv.DictReader(ask("counts", **asked)["text"].splitlines())
+    assert {row["parameters.dc"] for row in rows} == {"11", "12"}
+    assert "such as 65%" in ask("roll", asked["text"], target="x")["problems"][0]["message"]
+    assert len(ask("roll", "1d4", target="x")["rolls"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("query", "values", "total"),
+    [("|0", {}, "1"), ("|-2|5", {}, "-1"), ("| 0.5", {"b": ""}, "3/2"), ("|2", {"b": "7"}, "8")],
+)
+def test_a_query_starts_at_its_default(query, values, total):
+    [rolled] = ask("roll", f"/r 1d1+?{{B{query}}}", values=values)["rolls"]
+    assert rolled["total"] == total
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("1+Mx(1d6, 2)", "1+max(1d6, 2)"),
+        ("use dnd5e\nA: atack(7, 15, 2d6, 4)", "use dnd5e\nA: attack(7, 15, 2d6, 4)"),
+        ("atack(7, 15, 2d6, 4)", "use dnd5e; attack(7, 15, 2d6, 4)"),
+        ("1d4\nattack(7, 15, 2d6, 4)", "use dnd5e\n1d4\nattack(7, 15, 2d6, 4)"),
+        ("use dnd5; 1d4", "use dnd5e; 1d4"),
+        ("def f() = flor(1d6/2)\nf()", "def f() = floor(1d6/2)\nf()"),
+        ("def smite() = 2d8; 1+smit()", "def smite() = 2d8; 1+smite()"),
+    ],
+)
+def test_the_nearest_name_is_a_rewrite(text, meant):
+    assert ask("odds", text)["problems"][0]["rewrites"][0] == meant
+    assert ask("odds", meant)["problems"] == []
+
+
+def test_the_screen_is_exported_with_the_escapes_of_the_command_line():
+    table = {"kind": "table", "caption": "", "header": ["@a|b", "-5%"], "rows": [["1/2", "=1"]]}
+    assert ask("csv", "", blocks=[table])["text"] == "'@a|b,-5%\n'1/2,'=1\n"
+    assert ask("markdown", "", blocks=[table])["text"].startswith("| &#64;a\\|b |")
 
 
 def test_a_label_has_one_total_in_any_case():
@@ -236,7 +289,7 @@ def test_odd_programs_are_answered(text):
 )
 def test_many_dice_are_cut_short(text, omitted):
     rolls = ask("roll", text)["rolls"]
-    assert sum(len(throw["dice"]) for each in rolls for throw in each["throws"]) == 200
+    assert sum(len(each["workings"][0]["throws"][0]["dice"]) for each in rolls) == 200
     assert rolls[0]["omitted"] == f"and {omitted} more"
 
 
@@ -253,9 +306,10 @@ def test_many_dice_are_cut_short(text, omitted):
         ("run", b'{"text": "3", "dialect": "klingon"}', 200, "klingon"),
         ("run", b'{"text": "1000000d1000000"}', 200, '"kind": "limit"'),
         ("odds", b'{"text": "for n = 1..2001; n"}', 400, "2,000 answers"),
+        ("csv", b'{"text": "", "blocks": [3]}', 400, "blocks must"),
         ("walk", b"{}", 404, "/api/run"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_faulty_request_is_told_why(action, body, status, words):
     response = api.respond(ENGINE, action, body)

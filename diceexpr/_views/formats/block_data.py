@@ -1,6 +1,6 @@
 """Displays as JSON-ready data, for a front end that draws them itself."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, assert_never
 
 from diceexpr._views.blocks import (
@@ -67,6 +67,24 @@ def _data(block: Block, rows: int, write: _Writer) -> dict[str, Any]:
             return {"kind": "error", "text": text + error._place()}
         case _:
             assert_never(block)
+
+
+def blocks_from(data: Mapping[str, Any]) -> list[Block]:
+    """Return the block that some data shows as text, if it has one."""
+    match data:
+        case {"kind": "title", "title": title, "expression": expression}:
+            return [Title(expression, title)]
+        case {"kind": "figures", "figures": figures}:
+            return [Figures(figures, at_a_glance=True)]
+        case {"kind": "table", "header": header, "rows": rows, "caption": caption}:
+            return [Table(header, rows, caption)]
+        case {"kind": "sentences", "sentences": sentences}:
+            return [Sentences(sentences)]
+        case {"kind": "line", "text": text, "comment": comment}:
+            return [Line(text, comment)]
+        case {"kind": "note", "text": text}:
+            return [Note(text)]
+    return []
 
 
 def _plot_data(plot: Plot, write: _Writer) -> dict[str, Any]:

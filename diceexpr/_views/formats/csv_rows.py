@@ -11,7 +11,7 @@ from diceexpr._views.results import view_of
 from diceexpr._views.view import Fields, as_float, decimals, optional_text
 
 _FORMULA = re.compile(r"\s*[-=+@]")
-_NEGATIVE_NUMBER = re.compile(r"-[0-9]+(?:[./][0-9]+)?")
+_NEGATIVE_NUMBER = re.compile(r"-[0-9]+(?:[./][0-9]+)?%?")
 
 
 def csv_pieces(answers: Iterable[Answer], limits: Limits) -> Iterator[str]:
@@ -61,12 +61,12 @@ class Sheet:
             if not whole.keys() <= self._columns.keys():
                 separator = "\n" if self._columns else ""
                 self._columns |= whole
-                yield separator + _line(self._columns)
+                yield separator + csv_line(self._columns)
             usual = list(row) if [*first, *row, *last] == list(self._columns) else None
-            yield _line(map(whole.get, self._columns))
+            yield csv_line(map(whole.get, self._columns))
 
 
-def _line(values: Iterable[object]) -> str:
+def csv_line(values: Iterable[object]) -> str:
     # Not the csv module: it copies each cell to four bytes a character, and counts can be huge.
     return ",".join(map(_cell, values)) + "\n"
 

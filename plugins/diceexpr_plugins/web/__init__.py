@@ -6,6 +6,7 @@
     sheets      a book, with a line for each roll
     rolls       a roll, as the page draws it
     candidates  the dice that were found, each over its original
+    exports     the tables on the screen, as CSV
     start       what the page needs before its first request, with `library.toml`
     server      the local back end, which runs requests in `workers`
     static      builds the other back end, from the scripts in `pyodide/`

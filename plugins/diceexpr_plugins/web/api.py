@@ -7,13 +7,14 @@ import json
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple, get_origin
 
 import diceexpr as dx
-from diceexpr.helpers import abridged, printable
+from diceexpr.helpers import abridged, exact_text, markdown_of, printable
 from diceexpr_plugins.web import sheets
 from diceexpr_plugins.web.candidates import found_data
+from diceexpr_plugins.web.exports import tables_csv
 from diceexpr_plugins.web.panels import Data, panels
 from diceexpr_plugins.web.rolls import rolls_data
 
@@ -33,7 +34,13 @@ _MOST_LINES = 10_000
 _MOST_FOUND = 50
 _MOST_ROLLS = 50
 _MOST_PROBLEMS = 5
-_TYPE_WORDS = {str: "text", bool: "true or false", int: "a whole number", dict: "an object"}
+_TYPE_WORDS = {
+    str: "text",
+    bool: "true or false",
+    int: "a whole number",
+    dict: "an object",
+    list: "a list",
+}
 
 
 class Response(NamedTuple):
@@ -43,9 +50,18 @@ class Response(NamedTuple):
 
 class _Answers(NamedTuple):
     answers: list[dx.Answer]
-    names: list[str]
-    """Those that the text gives no value."""
+    names: dict[str, str]
+    """Those that the text gives no value, each with its default or else no text."""
     values: dict[str, str]
+
+
+class _Odds(NamedTuple):
+    answers: list[dx.Answer]
+    names: dict[str, str]
+    fixed: set[str]
+    """The names that the page gave one value."""
+    is_swept: bool
+    is_estimate: bool
 
 
 TOO_HEAVY = Response(0, "")
@@ -66,6 +82,7 @@ class _Request:
     top: int = 0
     values: dict[str, str] = field(default_factory=dict)
     target: str = ""
+    blocks: list[Data] = field(default_factory=list)
 
     def answers(self, most: int, **how: Any) -> _Answers:
         """Return the answers, with the page's values for the names that the text leaves free.
@@ -73,9 +90,9 @@ class _Request:
         Only those are given: a value would override a `for`, and the page keeps old ones.
         """
         answers = self.run(most, **how)
-        free = (sorted(a.expression.parameters) for a in answers if a.error and a.expression)
-        names = list(dict.fromkeys(name for names in free for name in names))
-        values = {name: self.values[name] for name in names if self.values.get(name)}
+        free = (answer.expression for answer in answers if answer.error and answer.expression)
+        names = {name: default for expr in free for name, default in _free_names(expr).items()}
+        values = {name: it for name in names if (it := self.values.get(name) or names[name])}
         return _Answers(
             self.run(most, parameters=values, **how) if values else answers, names, values
         )
@@ -92,11 +109,19 @@ class _Request:
         return answers
 
 
+def _free_names(expr: dx.Expr) -> dict[str, str]:
+    uses = (node for node in expr.walk() if isinstance(node, dx.Name))
+    defaults = {use.name: exact_text(use.default) for use in uses if use.default is not None}
+    return {name: defaults.get(name, "") for name in sorted(expr.parameters)}
+
+
 def respond_if_light(engine: dx.Engine, action: str, body: bytes) -> Response:
     """Return the response if it takes little work, or else `TOO_HEAVY`."""
     with suppress(_TooHeavyError):
         if action != "find":  # A search would not be refused, but give worse answers.
-            return respond(engine, action, body, _LIGHT_WORK)
+            # This is only a trial: on less work, a reply may lack a roll's luck or a mean.
+            respond(engine, action, body, _LIGHT_WORK)
+            return respond(engine, action, body)
     return TOO_HEAVY
 
 
@@ -155,35 +180,44 @@ def _run(request: _Request) -> Data:
 def _odds(request: _Request) -> Data:
     if sheet := _sheet(request):
         return {"problems": [], "dialect": sheets.DIALECT, "sheet": sheet}
-    answers, names, values = request.answers(MOST_ANSWERS, compare=True)
-    how: Data = {"compare": True, "parameters": values}
+    odds = _odds_asked(request, compare=True)
+    return {
+        "problems": _problems(odds.answers),
+        "names": odds.names,
+        "dialect": next((answer.dialect for answer in odds.answers), None),
+        "swept": odds.is_swept,
+        "estimated": odds.is_estimate,
+        "panels": panels(odds.answers, request.exact, odds.fixed),
+    }
+
+
+def _odds_asked(request: _Request, *, compare: bool = False) -> _Odds:
+    """Return the odds that the page shows, which its rolls and its counts must be of too."""
+    answers, names, values = request.answers(MOST_ANSWERS, compare=compare)
+    how: Data = {"compare": compare, "parameters": values}
     fixed = {name for name in values if len({a.parameters.get(name) for a in answers} - {None}) < 2}
     is_swept = any(answer.parameters.keys() - fixed for answer in answers)
     if is_swept and request.target:
         how |= {"compare": False, "target": request.target}
         answers = request.run(MOST_ANSWERS, **how)
     estimates = _estimates(request, answers, how)
-    answers = estimates or answers
-    return {
-        "problems": _problems(answers),
-        "names": names,
-        "dialect": next((answer.dialect for answer in answers), None),
-        "swept": is_swept,
-        "estimated": bool(estimates),
-        "panels": panels(answers, request.exact, fixed),
-    }
+    return _Odds(estimates or answers, names, fixed, is_swept, bool(estimates))
 
 
 def _estimates(request: _Request, exact: list[dx.Answer], how: Data) -> list[dx.Answer]:
     """Return every answer as an estimate, if that gains some that were refused and loses none."""
 
     def refused(answers: list[dx.Answer]) -> set[object]:
-        return {(each.input, *each.parameters.values()) for each in answers if each.error}
+        return {_question(each) for each in answers if each.error}
 
     if not any(getattr(each.error, "instead", None) == "estimate" for each in exact):
         return []
     estimates = request.run(MOST_ANSWERS, evaluator="estimate", options={"seed": 0}, **how)
     return estimates if refused(estimates) < refused(exact) else []
+
+
+def _question(answer: dx.Answer) -> object:
+    return answer.input, *answer.parameters.values()
 
 
 def _sheet(request: _Request) -> list[Data]:
@@ -196,9 +230,15 @@ def _sheet(request: _Request) -> list[Data]:
 
 
 def _roll(request: _Request) -> Data:
-    answers, *_ = request.answers(_MOST_ROLLS, evaluator="roll")
-    rolls = rolls_data([answer for answer in answers if not answer.error], request.engine)
-    return {"problems": _problems(answers), "rolls": rolls}
+    answers = request.answers(MOST_ANSWERS, evaluator="roll", options={"workings": True}).answers
+    if request.target and (odds := _odds_asked(request)).is_swept:
+        refused = [each for each in odds.answers if each.error]
+        nearest = {_question(each) for each in odds.answers if not each.error}
+        answers = refused + [each for each in answers if _question(each) in nearest]
+    rolls = [answer for answer in answers if not answer.error]
+    if len(rolls) > _MOST_ROLLS:
+        raise dx.LimitError(f"This asks for {len(rolls):,} rolls. The page shows {_MOST_ROLLS}.")
+    return {"problems": _problems(answers), "rolls": rolls_data(rolls)}
 
 
 def _find(request: _Request) -> Data:
@@ -219,8 +259,15 @@ def _find(request: _Request) -> Data:
 
 
 def _counts(request: _Request) -> Data:
-    answers = request.answers(MOST_ANSWERS).answers
+    answers = _odds_asked(request).answers
     return {"problems": _problems(answers), "text": dx.Report(answers).csv()}
+
+
+def _export(write: Callable[[list[Data]], str], request: _Request) -> Data:
+    try:
+        return {"problems": [], "text": write(request.blocks)}
+    except (AttributeError, LookupError, TypeError, ValueError):
+        raise dx.DiceValueError("The blocks must be those of an answer.") from None
 
 
 def _problems(answers: Iterable[dx.Answer]) -> list[Data]:
@@ -250,4 +297,6 @@ _ACTIONS: Mapping[str, Callable[[_Request], Data]] = {
     "roll": _roll,
     "find": _find,
     "counts": _counts,
+    "csv": partial(_export, tables_csv),
+    "markdown": partial(_export, markdown_of),
 }

@@ -86,7 +86,7 @@ def _arranged(views: Mapping[str, Sequence[Data]], view: str, has_title: bool) -
     bars = of_kind(blocks, "bars")
     # With no title, a display is of several rolls: its figures say what they are.
     for block in of_kind(blocks, "figures"):
-        yield block if has_title else block | {"kind": "legend"}
+        yield block | {"legend": not has_title}
     sentences = of_kind(blocks, "sentences")
     if bars and has_title:  # The card of best play is half of its answer.
         yield from [*sentences, *map(_table, tables)]

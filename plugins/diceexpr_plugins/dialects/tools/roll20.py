@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import ClassVar
 
 import diceexpr as dx
@@ -12,6 +13,7 @@ from diceexpr_plugins.dialects.tools.reader import SELECTIONS, Reader
 from diceexpr_plugins.dialects.tools.terms import Term, Test, rolls
 
 _INLINE_ROLL = re.compile(r"\[\[(?:[^\[\]]|\[[^\[\]]*+\])++\]\]")
+_FIRST_ANSWER = re.compile(r"\| *+([-+]?[0-9]{1,20}(?:\.[0-9]{1,20})?) *+[|}]")
 _REROLLS = {"r": "rr", "ro": "ro"}
 
 
@@ -38,7 +40,8 @@ class Roll20(Reader):
         if query := self.take(r"(\?\{[^{}|]++)(?:\|[-+0-9. |]*+)?\}"):
             name = self.parameter(query[1] + "}", start)
             self.note(f"{shown(query[0])} asks for a number, which is the parameter {shown(name)}.")
-            return dx.Name(name).at(self.typed, start)
+            first = _FIRST_ANSWER.search(query[0])
+            return dx.Name(name, default=first and Fraction(first[1])).at(self.typed, start)
         return super().number(literal)
 
     def operand(self) -> dx.Expr:

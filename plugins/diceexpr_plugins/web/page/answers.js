@@ -70,7 +70,7 @@ export class Answers {
     if (typed && reply.problems.length) await pause(MS_BEFORE_PROBLEM);
     if (signal.aborted) return;
     showProblems(reply.problems, typed);
-    showNames(reply.names ?? []);
+    showNames(reply.names ?? {});
     if (reply.sheet) markLines(reply.sheet.filter(({ faults }) => faults.length));
     say(!isAnswered && this.shown ? "This is the last good answer." : "");
     byId("answer").setAttribute("aria-busy", "false");
@@ -107,7 +107,8 @@ function summary({ found, sheet, panels = [] }) {
   if (sheet) return `A sheet of ${sheet.length} rolls`;
   const said = panels.map(({ title, views }) => {
     const parts = views.exactly.flatMap((block) => {
-      if (block.kind === "figures") return block.figures.map((figure) => figure.join(" "));
+      if (block.kind === "figures" && !block.legend)
+        return block.figures.map((figure) => figure.join(" "));
       return block.kind === "sentences" ? block.sentences.slice(0, 1) : [];
     });
     return [title, ...parts.slice(0, 6)].join(", ");

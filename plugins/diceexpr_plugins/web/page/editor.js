@@ -9,8 +9,8 @@ export const box = /** @type {HTMLTextAreaElement} */ (byId("text"));
 const copy = byId("marks");
 /** The lines of the copy. @type {string[]} */
 let lines = [];
-/** @type {string[]} */
-let names = [];
+/** The names that have fields, with their defaults, as JSON. */
+let names = "{}";
 
 subscribe((before) => {
   if (box.value !== state.text) {
@@ -23,7 +23,7 @@ subscribe((before) => {
   }
   if (before.text !== state.text || !lines.length) copyText();
   for (const field of byId("values").querySelectorAll("input")) {
-    if (!field.matches(":focus")) field.value = state.values[field.name] ?? "";
+    if (!field.matches(":focus")) field.value = state.values[field.name] ?? field.defaultValue;
   }
 });
 
@@ -140,13 +140,17 @@ function changedLines(text) {
   return changed.join("\n").trim() || text;
 }
 
-/** Show a field for each name that has no value in the text. @param {string[]} wanted */
-export function showNames(wanted) {
-  if (wanted.join() === names.join()) return; // What is being typed in must not be made anew.
-  names = wanted;
-  const fields = names.map((name) => {
-    const value = state.values[name];
-    const field = html("input", { name, value, placeholder: "3 or 1..5", autocomplete: "off" });
+/**
+ * Show a field for each name that has no value in the text.
+ * @param {Record<string, string>} defaults
+ */
+export function showNames(defaults) {
+  if (JSON.stringify(defaults) === names) return; // What is being typed in must not be made anew.
+  names = JSON.stringify(defaults);
+  const fields = Object.entries(defaults).map(([name, value]) => {
+    const placeholder = value || "3 or 1..5";
+    const field = html("input", { name, value, placeholder, autocomplete: "off" });
+    field.value = state.values[name] ?? value;
     field.addEventListener("input", () =>
       type({ values: { ...state.values, [name]: field.value.trim() } }),
     );

@@ -8,7 +8,7 @@ import { offerFiles } from "./files.js";
 import { darkScheme } from "./ink.js";
 import { showLibrary } from "./library.js";
 import { DEFAULTS, linkTo } from "./link.js";
-import { copyMarkdown, downloadCsv, drawAnswer, pickedIn } from "./output.js";
+import { blocksShown, drawAnswer, pickedIn } from "./output.js";
 import { showQuestions } from "./questions.js";
 import { foldRolls, restoreRolls, showRolls } from "./rolls.js";
 import { copy, download } from "./saving.js";
@@ -47,24 +47,36 @@ function roll(what, place) {
 
 /** Roll what is in the box now: or the answer that is picked for it, or its lines that are found. */
 function rollBox() {
-  const { text, dialect, values, find } = state;
+  const [{ text, find }, request] = [state, requestFor(state)];
   showRolls(async (signal) => {
     if (!text.trim()) return failed("Type a roll first.");
     const reply = find || answers.shown?.reply.sheet ? await answers.current : { problems: [] };
     const picked = pickedIn(reply);
     if (picked) return rolled([picked], signal);
     if (find) return failed("No dice were found for this.");
-    if (!reply.sheet) return backend.ask("roll", { text, dialect, values }, signal);
+    if (!reply.sheet) return backend.ask("roll", request, signal);
     const lines = matching(reply.sheet).filter(({ summary }) => summary);
     if (lines.length && lines.length <= MOST_LINES) return rolled(lines, signal);
     return failed(`Search the sheet for up to ${MOST_LINES} lines, or use a line's own button.`);
   });
 }
 
-async function downloadCounts() {
-  const { text, problems } = await backend.ask("counts", requestFor(state)).catch(failed);
-  if (text) download(new Blob([text], { type: "text/csv" }), "counts.csv");
-  else toast(problems[0]?.message ?? "");
+/** Have Python write what is on the screen. @param {"markdown" | "csv"} format */
+function written(format) {
+  const blocks = answers.shown ? blocksShown(answers.shown.reply) : [];
+  return backend.ask(format, { text: "", blocks });
+}
+
+/** @param {Promise<Reply>} asked @param {(text: string) => void} take */
+async function takeAway(asked, take) {
+  const { text, problems } = await asked.catch(failed);
+  if (text) take(text);
+  else toast(problems[0]?.message ?? "There is no table here.");
+}
+
+/** @param {string} name @returns {(text: string) => void} */
+function asCsv(name) {
+  return (text) => download(new Blob([text], { type: "text/csv" }), name);
 }
 
 async function share() {
@@ -108,12 +120,13 @@ addEventListener("keydown", (event) => {
 dialects.addEventListener("change", () => change({ dialect: dialects.value }));
 target.addEventListener("input", () => type({ target: target.value }));
 byId("roll").addEventListener("click", rollBox);
-byId("markdown").addEventListener(
-  "click",
-  () => answers.shown && copyMarkdown(answers.shown.reply),
+byId("markdown").addEventListener("click", () =>
+  takeAway(written("markdown"), (text) => copy(text, "Copied as Markdown.")),
 );
-byId("csv").addEventListener("click", () => answers.shown && downloadCsv(answers.shown.reply));
-byId("counts").addEventListener("click", downloadCounts);
+byId("csv").addEventListener("click", () => takeAway(written("csv"), asCsv("odds.csv")));
+byId("counts").addEventListener("click", () =>
+  takeAway(backend.ask("counts", requestFor(state)), asCsv("counts.csv")),
+);
 byId("share").addEventListener("click", share);
 
 fill(

@@ -1,11 +1,9 @@
 // Drawing an answer, and taking away just what is drawn.
 
 import { button, byId, html, refill } from "./dom.js";
-import { csv, markdown } from "./exports.js";
 import { foundList } from "./finding.js";
-import { notesList, panelSection } from "./panels.js";
-import { copy, download } from "./saving.js";
-import { sheetSection } from "./sheet.js";
+import { blocksOf, notesList, panelSection } from "./panels.js";
+import { sheetSection, sheetTable } from "./sheet.js";
 import { change, state } from "./state.js";
 
 const MORE = 5;
@@ -21,7 +19,9 @@ export function drawAnswer(reply, roll) {
   const answer = byId("answer");
   byId("exports").hidden = !reply;
   byId("counts").hidden = !reply?.panels || !!reply.estimated;
-  byId("target-row").hidden = !!state.find || !(reply?.swept || byId("target").matches(":focus"));
+  // A target that was left from another text may be the very reason that there is no answer.
+  const hasTarget = reply?.swept || state.target || byId("target").matches(":focus");
+  byId("target-row").hidden = !!state.find || !hasTarget;
   if (!reply) {
     const hint = state.find
       ? "The dice that are found appear here."
@@ -46,12 +46,15 @@ export function drawAnswer(reply, roll) {
   ]);
 }
 
-/** @param {Reply} reply */
-export function copyMarkdown(reply) {
-  copy(markdown(reply, pickedIn(reply)), "Copied as Markdown.");
-}
-
-/** @param {Reply} reply */
-export function downloadCsv(reply) {
-  download(new Blob([csv(reply, pickedIn(reply))], { type: "text/csv" }), "odds.csv");
+/** Return the blocks that are drawn, but for the charts. @param {Reply} reply */
+export function blocksShown(reply) {
+  if (reply.sheet) return [{ kind: "table", ...sheetTable(reply.sheet) }];
+  const picked = pickedIn(reply);
+  const blocks = (picked?.panels ?? reply.panels ?? []).flatMap((panel) => [
+    ...(picked ? [] : [{ kind: "title", title: panel.title, expression: panel.expression }]),
+    ...blocksOf(panel).filter(({ kind }) => kind !== "plot"),
+  ]);
+  if (!picked) return blocks;
+  const heading = { kind: "title", title: "", expression: picked.expression };
+  return [heading, { kind: "sentences", sentences: [picked.comment] }, ...blocks];
 }

@@ -19,7 +19,7 @@ export function panelSection(panel, index, width, isEstimate) {
   const hasPlot = blocks.some(({ kind }) => kind === "plot");
   // A title is in the box already, but a letter that stands for a long roll is not.
   const legend = blocks
-    .flatMap((block) => (block.kind === "legend" ? block.figures : []))
+    .flatMap((block) => (block.kind === "figures" && block.legend ? block.figures : []))
     .filter(([name]) => !state.find && !state.text.includes(name.length > 2 ? name : `${name}:`))
     .map(([name, roll]) => `${name} is ${roll}`);
   const parts = blocks.flatMap((block) =>
@@ -52,7 +52,7 @@ function part(block) {
       const tiles = block.figures.map(([name, text]) =>
         html("div", {}, html("dt", {}, name || "or"), html("dd", {}, text)),
       );
-      return html("dl", { class: "figures" }, ...tiles);
+      return !block.legend && html("dl", { class: "figures" }, ...tiles);
     }
     case "table":
       return tableOf(block);

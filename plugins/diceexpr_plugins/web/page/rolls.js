@@ -5,7 +5,7 @@ import { byId, fill, html, speak } from "./dom.js";
 import { tableOf } from "./tables.js";
 
 const KEPT = 8;
-const STORE = "rolls-2";
+const STORE = "rolls-3";
 const MS_BEFORE_BUSY = 150;
 
 /** The rolls of each press of the button, newest first. @type {Roll[][]} */
@@ -93,13 +93,12 @@ function drawEarlier() {
 }
 
 /** @param {Roll} roll */
-function rollCard({ title, expression, total, labels, luck, throws, modifier, omitted, tables }) {
+function rollCard({ title, total, labels, luck, workings, omitted, tables }) {
   const sums = labels.map(([name, sum]) => html("span", {}, html("b", {}, sum), ` ${name}`));
   const about = html(
     "div",
     {},
     !!title && html("b", {}, title),
-    html("code", {}, expression),
     sums.length > 0 && html("p", { class: "labels" }, ...sums),
     !!luck && html("small", {}, luck),
   );
@@ -114,42 +113,28 @@ function rollCard({ title, expression, total, labels, luck, throws, modifier, om
     ),
     html(
       "div",
-      { class: "throws" },
-      ...throws.map(throwGroup),
-      !!modifier && html("b", { class: "modifier" }, modifier),
+      { class: "workings" },
+      ...workings.flatMap(({ text, throws }) => [
+        html("code", {}, text),
+        ...throws.map(throwGroup),
+      ]),
+      !!omitted && html("small", {}, omitted),
     ),
-    !!omitted && html("small", {}, omitted),
     ...tables.map(tableOf),
   );
 }
 
 /** @param {Throw} thrown */
-function throwGroup({ expression, labels, discarded, dice, total, dropped: isUnused }) {
-  const name = [expression, ...labels, ...(discarded ? ["(rolled again)"] : [])].join(" ");
-  const chips = dice.flatMap(({ value, dropped, faces }) => {
-    const shown = faces.length ? faces : [{ face: value, rerolled: false, exploded: false }];
-    const each = shown.map(({ face, rerolled, exploded }) =>
-      chip(
-        face,
-        exploded,
-        rerolled ? "rerolled" : dropped || discarded || isUnused ? "dropped" : "",
-      ),
+function throwGroup({ name, dice }) {
+  const chips = dice.flatMap(({ value, unused, faces }) => {
+    const each = faces.map(({ face, rerolled, exploded }) =>
+      chip(face, exploded, rerolled ? "rerolled" : unused ? "dropped" : ""),
     );
     // A die that compounds or is clamped counts as something other than its last face.
-    const isChanged = shown.at(-1)?.face !== value;
+    const isChanged = faces.at(-1)?.face !== value;
     return isChanged ? html("span", { class: "chain" }, ...each, `= ${value}`) : each;
   });
-  return html(
-    "div",
-    {},
-    html("small", {}, name),
-    html(
-      "div",
-      { class: "dice" },
-      ...chips,
-      !!total && dice.length > 1 && html(isUnused ? "s" : "b", {}, `= ${total}`),
-    ),
-  );
+  return html("span", { class: "dice" }, !!name && html("small", {}, name), ...chips);
 }
 
 /** @param {string} face @param {boolean} exploded @param {string} fate Why it does not count. */

@@ -57,8 +57,7 @@ interface Table {
 }
 
 type Block =
-  | { kind: "figures"; figures: [string, string][] }
-  | { kind: "legend"; figures: [string, string][] }
+  | { kind: "figures"; figures: [string, string][]; legend: boolean }
   | { kind: "sentences"; sentences: string[] }
   | { kind: "note" | "line"; text: string }
   | ({ kind: "table" } & Table)
@@ -102,8 +101,8 @@ interface Found {
 interface Reply {
   problems: Problem[];
   notes?: string[];
-  /** Those that have no value in the text. */
-  names?: string[];
+  /** Those that have no value in the text, each with its default or else no text. */
+  names?: Record<string, string>;
   /** The dialect that read the whole text, if one did. */
   dialect?: string | null;
   swept?: boolean;
@@ -125,29 +124,25 @@ interface Face {
 
 interface Die {
   value: string;
-  dropped: boolean;
+  unused: boolean;
   faces: Face[];
 }
 
 interface Throw {
-  expression: string;
-  labels: string[];
-  discarded: boolean;
+  /** Empty if the text before it says what was thrown. */
+  name: string;
   dice: Die[];
-  /** Its sum, and whether that was dropped, if it is a member of a pool. */
-  total: string;
-  dropped: boolean;
 }
 
 interface Roll {
   title: string;
   expression: string;
   line: number;
-  modifier: string;
   total: string;
   labels: [string, string][];
   luck: string;
-  throws: Throw[];
+  /** The expression in pieces, each with the dice that were thrown there. */
+  workings: { text: string; throws: Throw[] }[];
   /** The states of each loop. */
   tables: Table[];
   /** What was left out of a roll with too many dice to draw. */
