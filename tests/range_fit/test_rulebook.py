@@ -6,7 +6,7 @@ import pytest
 
 import diceexpr as dx
 from diceexpr.testing import check_transformer
-from diceexpr_plugins.range_fit.ends import ends_of
+from diceexpr_plugins.range_fit.ranges import ends_of
 from floors import answers_programs
 
 STRICT = dx.Engine(limits=dx.Limits.strict())
@@ -114,6 +114,7 @@ def test_the_widest_range_fits_the_strict_limits(text):
         ("-100d100ro1min3kh50[fire]*2+1", -9999, -299),
         ("floor(repeat(900, 3d100)dl1dh1/2)", 1347, 134_700),
         ("pool(500d100, 500d6, 50)dh400dl400", 201, 10_650),
+        ("100d100dh1dl1//2+1d6%2", 49, 4901),
         ("(2d100)d100dh1dl1", 0, 19_800),
         ("def f(x) = max(x, 100); f(100d100dh1dl1)", 100, 9800),
     ],
@@ -122,6 +123,12 @@ def test_the_ends_of_a_large_pool_need_no_table(roll, low, high):
     for answer in islice(STRICT.transform(roll, "range-fit"), 2):
         moments = dx.moments(answer.expr)
         assert (moments.min, moments.max) == (low, high)
+
+
+@pytest.mark.parametrize("roll", ["(1d4/2)d6", "(1d4-2)d6+9", "max(nth(1d6, 2), 9)", 'd{"a"}'])
+def test_a_roll_with_no_value_has_no_ends(roll):
+    with pytest.raises(dx.DiceValueError):
+        first(roll)
 
 
 class Probe:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from diceexpr_plugins._ir.flows import Assign, Branch, Chain, Choice, Flow, Gain, Roll, Stage
-from diceexpr_plugins._ir.questions import Asking, Folding, Pass, Question
+from diceexpr_plugins._ir.questions import Asking, Folding, Pass, Question, is_check
 from diceexpr_plugins._ir.terms import ONE, ZERO, Bindings, Block, Term, Variable
 from diceexpr_plugins._rules.chains import may_be_endless
 
@@ -70,6 +70,8 @@ class Meanings:
                     rows.append(self.enter(row))
                 case "case":
                     rows += row.args[1:]
+                case "apply" if is_check(row):
+                    rows.append(row.args[0])
                 case "row":
                     yield row.args[item.data]
                 case "ask" if row.data.gives == "row":

@@ -55,6 +55,10 @@ class Interval:
         return cls.around(end for each in ranges for end in (each.low, each.high))
 
     @property
+    def is_true(self) -> bool:
+        return self.low.true and self.high.true
+
+    @property
     def loosened(self) -> "Interval":
         return Interval.of(self.low.value, self.high.value, true=False)
 

@@ -37,13 +37,13 @@ class OuterBounds:
     def of(self, term: Term) -> Interval:
         self._budget.spend(_UNITS_PER_TERM)
         if term.reads or is_endless(term):
-            return _manageable(self._by_parts(term))
+            return _manageable(self.by_parts(term))
         try:
             return self._finite(term)
         except dx.DiceValueError:
             return ANYTHING  # The table was built, so this is in a branch that it never reached.
 
-    def _by_parts(self, term: Term) -> Interval:
+    def by_parts(self, term: Term) -> Interval:
         args = term.args
         if isinstance(term, Variable):
             if term not in self._ranges:
@@ -55,7 +55,7 @@ class OuterBounds:
             case "item":
                 sources = self._meanings.sources(term)
                 return Interval.union(
-                    ANYTHING if s.op == "loop" else self._by_parts(s) for s in sources
+                    ANYTHING if s.op == "loop" else self.by_parts(s) for s in sources
                 )
             case "constant":
                 return (

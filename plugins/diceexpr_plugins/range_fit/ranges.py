@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cached_property
 
 import diceexpr as dx
-from diceexpr_plugins.range_fit.ends import ends_of
+from diceexpr.helpers import Exact
 from diceexpr_plugins.range_fit.wording import briefly, exactly
 
 _COIN = dx.Dice(dx.Number(1), dx.Die(((0, 1),)))
@@ -86,6 +86,23 @@ def range_of(roll: dx.Expr, engine: dx.Engine) -> Range:
         case dx.Product((_, dx.Number(int(times))), ("*",)) if times and target.is_multiple(times):
             return replace(target, multiplier=times)
     return target
+
+
+def ends_of(roll: dx.Expr, engine: dx.Engine) -> tuple[Exact, Exact]:
+    """Return the true ends of a roll, or say why it has none."""
+    found = engine.evaluate(roll, "moments", range_only=True)
+    moments = found if isinstance(found, dx.Moments) else engine.moments(roll)  # It refuses words.
+    if not moments.bounds_exact:
+        raise dx.NoSolution(
+            "Only outer bounds are known for this roll, not its true least and greatest results. "
+            "Give the range itself, as in 3-18."
+        )
+    if moments.min is None or moments.max is None:
+        raise dx.NoSolution(
+            f"This roll has no {'greatest' if moments.max is None else 'least'} result, but a sum "
+            "of dice has. Cap it, as in 1d6!limit2, or give a range, as in 3-18."
+        )
+    return moments.min, moments.max
 
 
 def check_typeable(number: int, limits: dx.Limits) -> None:
