@@ -28,7 +28,6 @@ def transforming(
         candidates = engine.transform(original, name, **options)
         for each in islice(candidates, most and min(most, sys.maxsize)):
             with engine._guarding("transformer", name):
-                str(each.expr)  # A malformed tree must fail here, where its plugin is blamed.
                 answer._note(map(str, each.notes))
                 safe = replace(each, comment=str(each.comment), details=plain_fields(each.details))
             first += [safe] if len(first) < _KEPT else []

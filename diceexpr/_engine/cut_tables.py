@@ -9,6 +9,7 @@ from diceexpr._results.distribution import Distribution
 from diceexpr._results.moments import Moments
 from diceexpr._results.outcomes import Outcomes
 from diceexpr._tree import Aim, Expr, Record
+from diceexpr._tree.traversal import with_results
 
 
 def as_rounded(result: object, error: Exact) -> object:
@@ -33,7 +34,4 @@ def _field(node: Expr, name: str) -> Expr:
     """Return the roll of one field of a record."""
     if isinstance(node, Record):
         return dict(node.fields)[name]
-    parts = zip(node.children, node.roles, strict=True)
-    return node.with_children(
-        [_field(child, name) if role.gives == "result" else child for child, role in parts]
-    )
+    return with_results(node, lambda result: _field(result, name))

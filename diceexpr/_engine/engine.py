@@ -12,7 +12,7 @@ from diceexpr._engine.cut_tables import as_rounded, with_moments
 from diceexpr._engine.discovery import Kind, Plugin
 from diceexpr._engine.extensions import Function, Macro, PoolFunction
 from diceexpr._engine.folds import Fold
-from diceexpr._engine.guard import Entry, blame, guarded, metered
+from diceexpr._engine.guard import Entry, Guard, blame, metered
 from diceexpr._engine.libraries import FileOpener, Libraries
 from diceexpr._engine.options import checked_options
 from diceexpr._engine.prepared import Prepared
@@ -34,7 +34,7 @@ from diceexpr._tree import Dice, Expr
 
 _ROLLERS = ("roll", "estimate")
 _TABULATORS = ("distribution", "estimate")
-_SHARE_FOR_ADVICE = 30  # An alternative is tried with the work limit divided by this.
+_SHARE_FOR_ADVICE = 60  # An alternative is tried with the work limit divided by this.
 
 
 class Engine:
@@ -122,7 +122,7 @@ class Engine:
             if gives_things(lowered := call._lowered(tree)) and item.name not in _ROLLERS:
                 return things_in(lowered, item.name, call.distribution)
             result = item.function(lowered, call, **options)
-        except (Exception, SystemExit) as error:  # Not `guarded`, which is dearer than a roll.
+        except (Exception, SystemExit) as error:  # Not `Guard`, which is dearer than a roll.
             self._refuse(entry, tree, error)
         if isinstance(tree, Dice) and tree.rounding:
             result = as_rounded(result, tree.rounding)
@@ -169,7 +169,7 @@ class Engine:
 
     def _refuse(self, entry: Entry, tree: Expr, error: BaseException) -> NoReturn:
         try:
-            with guarded(entry):
+            with Guard(entry):
                 raise error
         except LimitError as refusal:
             if self._budget:  # A plugin asked, and its user may have no use for the advice.
@@ -204,7 +204,7 @@ class Engine:
 
     def _guarding(self, kind: Kind, name: str) -> AbstractContextManager[None]:
         """Blame a plugin for whatever its code, or the code of its results, raises in a block."""
-        return guarded(self._registry.find(kind, name))
+        return Guard(self._registry.find(kind, name))
 
     def _lowered(self, tree: Expr) -> Expr:
         return self._prepared.lowered(tree, self.budget, self.moments)
@@ -261,7 +261,7 @@ class Engine:
     ) -> Iterator[Candidate]:
         call = self._for_call()
         answered = False
-        with guarded(entry):
+        with Guard(entry):
             for candidate in entry.item.function(call._lowered(tree), call, **options):
                 if not isinstance(candidate, Candidate) or not isinstance(candidate.expr, Expr):
                     raise blame(entry, "it must yield Candidate objects, each holding an Expr.")

@@ -9,7 +9,7 @@ from typing import Self
 
 from diceexpr._budget import Budget
 from diceexpr._engine.extensions import PoolFunction
-from diceexpr._engine.guard import Entry, metered, metered_step
+from diceexpr._engine.guard import Entry, metered
 from diceexpr._errors import DiceValueError
 from diceexpr._numbers import Exact
 
@@ -69,7 +69,7 @@ class Fold(PoolFunction):
         return self._answer(state, *numbers)
 
     def _metered(self, entry: Entry, budget: Budget) -> Self:
-        step = metered_step(self.step, entry, budget)
+        step = metered(self.step, entry, budget, gives_state=True)
         return replace(self, step=step, answer=metered(self._answer, entry, budget))
 
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from diceexpr._budget import Budget
 from diceexpr._engine.extensions import Macro, PoolFunction
 from diceexpr._engine.folds import Fold
-from diceexpr._engine.guard import Entry, blame, guarded
+from diceexpr._engine.guard import Entry, Guard, blame
 from diceexpr._engine.libraries import Libraries
 from diceexpr._engine.registry import Registry, yielded
 from diceexpr._errors import DiceValueError, Guess
-from diceexpr._lowering.expand_macros import measure
+from diceexpr._lowering.expand_macros import pay_for
 from diceexpr._numbers import Exact, simplest
 from diceexpr._results.moments import Moments
 from diceexpr._text import abridged, nearest_name, one_of
@@ -38,11 +38,11 @@ class RegisteredFunctions(NamedTuple):
             return "dice or words"
         if not isinstance(entry.item, Macro):
             return "dice" if isinstance(entry.item, PoolFunction) else "numbers"
-        with guarded(entry):
+        with Guard(entry):
             tree = entry.item.function(*call.arguments)
             if not isinstance(tree, Expr):
                 raise blame(entry, f"it returned {type(tree).__name__}, not an Expr.")
-            measure(tree, self.budget)
+            pay_for(tree, self.budget)
         return tree
 
     def calculate(self, tree: Expr) -> Exact:

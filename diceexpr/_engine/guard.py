@@ -2,17 +2,14 @@
 
 import os
 import traceback
-from collections.abc import Callable, Hashable, Iterator, Sized
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import wraps
-from typing import Any
+from typing import Any, NamedTuple
 
 from diceexpr._budget import Budget
 from diceexpr._engine.discovery import Plugin
 from diceexpr._errors import DiceError, LimitError, MalformedResultError, PluginError
-from diceexpr._lowering.pipeline import MalformedTreeError
 from diceexpr._numbers import Exact, bits_in, simplest
 from diceexpr._text import abridged, printable
 
@@ -20,8 +17,7 @@ _CALL_UNITS = 3
 _LOADERS = ("diceexpr", "importlib", "pluggy")
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """Something registered, and by whom."""
 
     item: Any
@@ -58,41 +54,51 @@ def blame(entry: Entry, fault: str) -> PluginError:
     return PluginError(f"The plugin '{entry.plugin.name}' failed in '{entry.item.name}': {fault}")
 
 
-def _refusal(entry: Entry, error: BaseException) -> DiceError:
-    if isinstance(error, RecursionError) and entry.plugin.built_in:
-        return LimitError("The expression is nested too deeply for Python's stack. Simplify it.")
-    if isinstance(error, MemoryError):
-        return LimitError("The machine ran out of memory. Lower the 'memory' limit to fit it.")
-    return blame(entry, describe(error))
+def refusal_of(entry: Entry, error: BaseException) -> DiceError:
+    """Return whatever a plugin's code raised as a refusal, which blames it unless it chose to."""
+    if isinstance(error, MalformedResultError):
+        refusal: DiceError = blame(entry, error.message)
+    elif isinstance(error, DiceError):
+        return error
+    elif isinstance(error, RecursionError) and entry.plugin.built_in:
+        refusal = LimitError("The expression is nested too deeply for Python's stack. Simplify it.")
+    elif isinstance(error, MemoryError):
+        refusal = LimitError("The machine ran out of memory. Lower the 'memory' limit to fit it.")
+    else:
+        refusal = blame(entry, describe(error))
+    refusal.__cause__ = error
+    return refusal
 
 
-@contextmanager
-def guarded(entry: Entry) -> Iterator[None]:
-    try:
-        yield
-    except MalformedResultError as error:
-        raise blame(entry, error.message) from error
-    except DiceError:
-        raise
-    except (Exception, SystemExit) as error:
-        if isinstance(error, MalformedTreeError) and entry.plugin.built_in:
-            raise
-        raise _refusal(entry, error) from error
+class Guard(NamedTuple):
+    """A block of a plugin's code."""
+
+    entry: Entry
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        if isinstance(error, Exception | SystemExit):
+            raise refusal_of(self.entry, error)
 
 
-def metered(function: Callable[..., Exact], entry: Entry, budget: Budget) -> Callable[..., Exact]:
-    """Return a function of the language with each call charged, and its result checked."""
+def metered(
+    function: Callable[..., Any], entry: Entry, budget: Budget, *, gives_state: bool = False
+) -> Callable[..., Any]:
+    """Return a function with each call charged, and its number, or a fold's state, checked."""
 
     @wraps(function, assigned=(), updated=())
-    def call(*arguments: object) -> Exact:
-        budget.spend(_CALL_UNITS + sum(map(_units, arguments)))
-        try:  # Not `guarded`: this runs once for each row of a table.
+    def call(*arguments: object) -> Any:
+        budget.spend(_CALL_UNITS + _units(arguments))
+        try:  # Not a `Guard`: this runs once for each row of a table.
             result = function(*arguments)
-        except DiceError:
-            raise
+            if gives_state:
+                hash(result)
+                return result
         except (Exception, SystemExit) as error:
-            raise _refusal(entry, error) from error
-        if not isinstance(result, int | Fraction):
+            raise refusal_of(entry, error)  # noqa: B904 (it has its cause)
+        if not isinstance(result, Exact):
             fault = f"it returned {type(result).__name__}, not an int or a Fraction."
             advice = " Write Fraction(n, 2) for n / 2." if isinstance(result, float) else ""
             raise blame(entry, fault + advice)
@@ -102,27 +108,14 @@ def metered(function: Callable[..., Exact], entry: Entry, budget: Budget) -> Cal
     return call
 
 
-def metered_step(
-    step: Callable[..., Hashable], entry: Entry, budget: Budget
-) -> Callable[..., Hashable]:
-    """Return a fold's step with each call charged, and its state checked."""
-
-    @wraps(step, assigned=(), updated=())
-    def call(*arguments: object) -> Hashable:
-        budget.spend(_CALL_UNITS + sum(map(_units, arguments)))
-        try:
-            hash(state := step(*arguments))
-        except DiceError:
-            raise
-        except (Exception, SystemExit) as error:
-            raise _refusal(entry, error) from error
-        return state
-
-    return call
-
-
-def _units(argument: object) -> int:
-    """Price an argument: a number as if it will be divided, a pool or a state by its length."""
-    if isinstance(argument, int | Fraction):
-        return (bits_in(argument) >> 9) ** 2
-    return len(argument) // 2 if isinstance(argument, Sized) else 0
+def _units(arguments: Iterable[Any]) -> int:
+    """Price each number as if it will be divided, and each pool or state by its length."""
+    units = 0
+    for each in arguments:
+        if type(each) is int:
+            units += (each.bit_length() >> 9) ** 2
+        elif hasattr(each, "__len__"):
+            units += len(each) // 2
+        elif type(each) is Fraction:
+            units += (bits_in(each) >> 9) ** 2
+    return units

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from os.path import realpath
 
-from diceexpr._engine.guard import blame, guarded
+from diceexpr._engine.guard import Guard, blame
 from diceexpr._engine.registry import RESERVED_NAMES, Registry, yielded
 from diceexpr._engine.texts import SUFFIX
 from diceexpr._errors import DiceError, DiceValueError
@@ -85,7 +85,7 @@ class Libraries:
         if name not in registry.read_packs:
             entry = registry.find("pack", name)
             inner = replace(self._inside(f"{name}.dice"), limits=Limits(), open_file=None)
-            with guarded(entry):
+            with Guard(entry):
                 text = entry.item.file.read_text("utf-8-sig")
             try:
                 found = replace(inner, is_built_in=entry.plugin.built_in).definitions_in(text)

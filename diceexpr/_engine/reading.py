@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
-from diceexpr._engine.guard import Entry, blame, guarded
+from diceexpr._engine.guard import Entry, Guard, blame
 from diceexpr._engine.libraries import FileOpener, Libraries
 from diceexpr._engine.prepared import Prepared
 from diceexpr._engine.registry import Registry
@@ -107,7 +107,7 @@ def only_expression(program: Program, text: str) -> Expr:
 
 
 def _tree_from(entry: Entry, reader: Callable[..., object], text: str, engine: Any) -> Expr:
-    with guarded(entry):
+    with Guard(entry):
         tree = reader(text, engine)
         if not isinstance(tree, Expr):
             raise blame(entry, f"its reader returned {type(tree).__name__}, not an Expr.")

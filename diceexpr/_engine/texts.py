@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from diceexpr._engine.guard import Entry, blame, guarded
+from diceexpr._engine.guard import Entry, Guard, blame
 from diceexpr._errors import DiceError
 from diceexpr._limits import Limits, exceeded
 from diceexpr._syntax.outputs import Output
@@ -28,7 +28,7 @@ def dialect_of(
         if name.endswith(tuple(entry.item.suffixes)):
             return entry
     for entry in readers:
-        with guarded(entry):
+        with Guard(entry):
             is_known = entry.item.recognizes and entry.item.recognizes(text)
         if is_known:
             return None if is_native() else entry
@@ -49,7 +49,7 @@ def outputs_of(
     try:
         if len(text) > limits.document:
             raise exceeded(limits, "document")
-        with guarded(entry):
+        with Guard(entry):
             for output in entry.item.function(text, engine):
                 if not isinstance(output, Output):
                     raise blame(entry, f"it yielded {type(output).__name__}, not an Output.")

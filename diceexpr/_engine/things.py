@@ -7,6 +7,7 @@ from diceexpr import _tree as n
 from diceexpr._errors import DiceValueError
 from diceexpr._results.distribution import Distribution
 from diceexpr._results.things import Things
+from diceexpr._tree.traversal import results, with_results
 
 
 def things_in(pool: n.Expr, evaluator: str, table_of: Callable[[n.Expr], Distribution]) -> Things:
@@ -28,11 +29,8 @@ def _tally(node: n.Expr, word: str, words: tuple[str, ...]) -> n.Expr:
         case n.Pool() | n.Group():
             first, *others = (_tally(member, word, words) for member in node.children)
             return sum(others, first)
-    if any(role.gives == "result" for role in node.roles):
-        parts = zip(node.children, node.roles, strict=True)
-        return node.with_children(
-            [_tally(part, word, words) if role.gives == "result" else part for part, role in parts]
-        )
+    if results(node):
+        return with_results(node, lambda part: _tally(part, word, words))
     # `count` also finds a word among the symbols of a face such as "hit,edge". Take those off.
     name = n.Name("_things")
     tally: n.Expr = n.Count(name, "==", n.Word(word))

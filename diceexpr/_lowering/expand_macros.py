@@ -8,7 +8,7 @@ from diceexpr._errors import DiceError
 from diceexpr._limits import exceeded
 from diceexpr._tree import Call, Expr
 from diceexpr._tree.control import Takes
-from diceexpr._tree.traversal import check_depth, levels
+from diceexpr._tree.traversal import check_depth
 
 Expander = Callable[[Call], Expr | Takes]
 """Checks a call, and returns a macro's expansion, or else what the function takes."""
@@ -16,18 +16,10 @@ Expander = Callable[[Call], Expr | Takes]
 _UNITS_PER_NODE = 10
 
 
-def measure(tree: Expr, budget: Budget) -> set[type[Expr]]:
-    """Return a tree's kinds of node, and charge for its size.
-
-    A macro that uses its argument twice doubles the tree at no cost to itself, so this pays for
-    each level before it looks at the next.
-    """
-    kinds: set[type[Expr]] = set()
-    for level in levels(tree):
-        budget.spend(len(level) * _UNITS_PER_NODE)
-        kinds.update(map(type, level))
+def pay_for(tree: Expr, budget: Budget) -> None:
+    """Charge for a tree's size. A macro that uses its argument twice doubles that for nothing."""
+    budget.spend(tree._size * _UNITS_PER_NODE)
     check_depth(tree, budget.limits)
-    return kinds
 
 
 def expand_macros(tree: Expr, expander: Expander, budget: Budget, depth: int = 0) -> Expr:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import islice
 
 from diceexpr._errors import AmbiguousError, DiceValueError
 from diceexpr._numbers import Exact
@@ -17,9 +16,8 @@ _MOST_NODES = 20  # A longer constant is named, as copies of it could double at 
 
 def is_arithmetic(tree: Expr) -> bool:
     """Say whether a tree is a short sum or product of literals, and so can be copied freely."""
-    nodes = list(islice(tree.walk(), _MOST_NODES + 1))
     kinds = Number | Negate | Sum | Product
-    return len(nodes) <= _MOST_NODES and all(isinstance(node, kinds) for node in nodes)
+    return tree._size <= _MOST_NODES and all(isinstance(node, kinds) for node in tree.walk())
 
 
 def fix_numbers(tree: Expr, calculate: Calculator) -> Expr:

@@ -1,9 +1,10 @@
 """The exact table of a roll whose results are words or records."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
+from itertools import chain
 from types import MappingProxyType
 from typing import Any
 
@@ -42,7 +43,7 @@ class Outcomes:
         self.truncated = Fraction(truncated)
         if not counts or not all(type(count) is int and count > 0 for count in counts.values()):
             raise MalformedResultError("Outcomes need an outcome, each with a whole count above 0.")
-        if not all(map(self._is_outcome, counts)):
+        if not _fit(counts, self.fields):
             raise MalformedResultError("Each outcome must be a word, or a tuple for the fields.")
         self.total = sum(counts.values())
         self.samples = self.total if sampled else None
@@ -54,12 +55,6 @@ class Outcomes:
         table = object.__new__(type(self))
         vars(table).update(vars(self), _true_moments=true_moments)
         return table
-
-    def _is_outcome(self, outcome: object) -> bool:
-        if not isinstance(outcome, tuple):
-            return isinstance(outcome, str) and not self.fields
-        values_fit = all(isinstance(value, int | Fraction | str) for value in outcome)
-        return values_fit and len(outcome) == len(self.fields) > 0
 
     @property
     def counts(self) -> Mapping[Outcome, int]:
@@ -113,3 +108,15 @@ class Outcomes:
         margins = {name: self.marginal(name) for name in self.fields if self.truncated}
         known = {name: it.moments for name, it in margins.items() if isinstance(it, Distribution)}
         return {**self.__dict__, "_moments": self._moments | known, "_true_moments": None}
+
+
+def _fit(outcomes: Collection[Any], fields: Sequence[str]) -> bool:
+    """Say whether all are words, or else records of these fields. Each type is tested once."""
+
+    def are(values: Iterable[object], kind: Any) -> bool:
+        return all(issubclass(each, kind) for each in set(map(type, values)))
+
+    if not fields:
+        return are(outcomes, str)
+    are_records = are(outcomes, tuple) and set(map(len, outcomes)) == {len(fields)}
+    return are_records and are(chain.from_iterable(outcomes), Exact | str)

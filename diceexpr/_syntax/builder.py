@@ -14,6 +14,7 @@ from diceexpr._syntax.tokens import comparator, end, is_minus, plain, start
 from diceexpr._tree.control import Bindings
 from diceexpr._tree.expr import Operator
 from diceexpr._tree.outcomes import Span
+from diceexpr._tree.traversal import check_depth
 
 _USAGE = {
     "count": "count(5d10, >=8)",
@@ -26,9 +27,8 @@ _USAGE = {
 @v_args(inline=True)
 class Builder(DiceBuilder):
     def _chained(self, node: n.Expr) -> n.Expr:
-        """Return a node of a kind that nests with no brackets, unless the tree is now too deep."""
-        self._source.heights.check(node)
-        return node
+        """Check a node that nests with no brackets. Even freeing a deep tree can overflow."""
+        return check_depth(node, self._source.limits)
 
     def conditional(self, word: Token, condition: n.Expr, then: n.Expr, other: n.Expr) -> n.Expr:
         return self._chained(n.If(condition, then, other, _origin=self._at(word)))

@@ -39,7 +39,7 @@ def parse(text: str, limits: Limits) -> Expr:
 
         raise syntax_error(source, error, partial(is_readable, limits=limits)) from None
     check_depth(tree, limits)
-    for given in _idle_givens(tree):
+    for given in _idle_givens(tree) if "given" in text.lower() else ():
         message = "'given' rolls its own let again, so it must use one of that let's names."
         raise DiceValueError(message, at=given)
     note_meanings(source, tree)

@@ -59,9 +59,8 @@ def defined(
             message = f"'{use.name}' is the roll itself. Write {use.name}() to throw it."
             raise AmbiguousError(message, at=use.node)
         free.add(use.name)
-    nodes = list(body.walk())
-    called = [node._definition for node in nodes if node._definition]
-    size = len(nodes) + sum(each.size for each in called)
+    called = [node._definition for node in body.walk() if node._definition]
+    size = body._size + sum(each.size for each in called)
     outer = frozenset(free.difference(names)).union(*(each.free for each in called))
     return Definition(name, parameters, origin, body, size, outer)
 

@@ -9,7 +9,6 @@ from diceexpr._errors import DiceError, DiceSyntaxError, Origin
 from diceexpr._front_end import option_text
 from diceexpr._limits import Limits, exceeded
 from diceexpr._numbers import Exact, read_decimal
-from diceexpr._syntax.heights import Heights
 from diceexpr._text import abridged, printable
 
 _Error = TypeVar("_Error", bound=DiceError)
@@ -41,7 +40,6 @@ class Source:
         self.typed = typed
         self.limits = limits
         self.notes: dict[str, None] = {}
-        self.heights = Heights(limits)
         self._offers: dict[str, None] = {}
         self._commas: list[int] = []  # Where in `text` a comma was taken out.
         self._depth = 0

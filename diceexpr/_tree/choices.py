@@ -1,17 +1,15 @@
 """The nodes of best play: what a player chooses, and what for."""
 
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass, field
-from typing import ClassVar, Literal, NamedTuple
+from dataclasses import KW_ONLY, field
+from typing import Literal, NamedTuple
 
 from diceexpr._tree.expr import Expr
-from diceexpr._tree.node import Slots
 from diceexpr._tree.printer import Pieces, listed
 from diceexpr._tree.roles import BRANCH, NUMBER, POOL, RESULT
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Aim(Expr):
+class Aim(Expr, body=RESULT):
     """`maximize(E)`: E, with each choice made so that its mean is highest, or lowest.
 
     Of a record, the first field is the aim. A lowered tree has this only as its root.
@@ -21,9 +19,8 @@ class Aim(Expr):
     body: Expr
     call: str = field(default="", compare=False, kw_only=True)
     """All of it as it was written, once it is lowered."""
-    _slots: ClassVar[Slots] = {"body": RESULT}
 
-    def __post_init__(self) -> None:
+    def _check(self) -> None:
         self._require(self.direction in ("maximize", "minimize"), "Aim to maximize or minimize.")
 
     def _pieces(self) -> Pieces:
@@ -44,7 +41,6 @@ class Wording(NamedTuple):
     """The name or the operand that each name of the lowered tree stands for."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Choice(Expr):
     """What the three choices share. The player knows all that was rolled or chosen before."""
 
@@ -54,14 +50,12 @@ class Choice(Expr):
     wording: Wording = field(default=Wording(), compare=False)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Choose(Choice):
+class Choose(Choice, options=BRANCH):
     """`choose(r, 1d6)`: one of the options, picked before it is rolled."""
 
     options: tuple[Expr, ...]
-    _slots: ClassVar[Slots] = {"options": BRANCH}
 
-    def __post_init__(self) -> None:
+    def _check(self) -> None:
         self._freeze("options")
         self._require(
             len(self.options) >= 2,
@@ -73,20 +67,17 @@ class Choose(Choice):
         return ["choose(", *listed(self.options, ", "), ")"]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class ChooseNumber(Choice):
+class ChooseNumber(Choice, low=NUMBER, high=NUMBER):
     """`choose_number(1, cash)`: a whole number from `low` to `high`."""
 
     low: Expr
     high: Expr
-    _slots: ClassVar[Slots] = {"low": NUMBER, "high": NUMBER}
 
     def _pieces(self) -> Pieces:
         return ["choose_number(", *listed(self.children, ", "), ")"]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class ChooseDice(Choice):
+class ChooseDice(Choice, pool=POOL, least=NUMBER, most=NUMBER):
     """`choose_dice(p, 1, 3)`: some dice of a pool, picked after seeing them.
 
     `least` alone is an exact number. A lowered tree has both bounds, or neither.
@@ -95,9 +86,8 @@ class ChooseDice(Choice):
     pool: Expr
     least: Expr | None = None
     most: Expr | None = None
-    _slots: ClassVar[Slots] = {"pool": POOL, "least": NUMBER, "most": NUMBER}
 
-    def __post_init__(self) -> None:
+    def _check(self) -> None:
         self._require(self.least or not self.most, "Give the least dice with the most.")
 
     def _pieces(self) -> Pieces:

@@ -1,8 +1,8 @@
 """Dice in which some numbers are worked out: `3d(s)`, `5d10kh(k)`, `d{0:(n),1}`."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, NamedTuple, cast
+from dataclasses import field, replace
+from typing import Any, NamedTuple, cast
 
 from diceexpr._errors import DiceError, DiceValueError
 from diceexpr._numbers import Exact, exact_text
@@ -10,7 +10,6 @@ from diceexpr._text import abridged
 from diceexpr._tree.expr import Expr
 from diceexpr._tree.faces import Die, Point
 from diceexpr._tree.modifiers import Clamp, Explode, Modifier, Reroll, Select, spelling
-from diceexpr._tree.node import Slots
 from diceexpr._tree.outcomes import WordDice
 from diceexpr._tree.pools import Dice, Draw, Group, Pool, Repeat, counted
 from diceexpr._tree.printer import Pieces, Precedence, operand
@@ -45,8 +44,7 @@ class Form(NamedTuple):
     """In place of the die, if some of them are computed. Their numbers come first."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Computed(Expr):
+class Computed(Expr, operands=NUMBER, numbers=NUMBER):
     """A node that `makes` a pool, and waits for its `numbers`, which roll no dice.
 
     `operands` are the children of that node. Get one from the parser, and take it apart by `fixed`.
@@ -55,7 +53,6 @@ class Computed(Expr):
     operands: tuple[Expr, ...]
     numbers: tuple[Expr, ...]
     _form: Form = field(kw_only=True)
-    _slots: ClassVar[Slots] = {"operands": NUMBER, "numbers": NUMBER}
 
     @property
     def makes(self) -> type[Maker | WordDice]:

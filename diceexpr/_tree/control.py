@@ -1,12 +1,11 @@
 """The nodes that test, choose, name and call."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import ClassVar, Literal
+from dataclasses import field, replace
+from typing import Literal
 
 from diceexpr._text import printable
 from diceexpr._tree.expr import Definition, Expr
-from diceexpr._tree.node import Slots
 from diceexpr._tree.pools import Comparator
 from diceexpr._tree.printer import Pieces, Precedence, bracketed, listed, operand
 from diceexpr._tree.roles import BRANCH, NUMBER, POOL, RESULT, Role
@@ -17,29 +16,25 @@ Takes = Literal["numbers", "dice", "dice or words"]
 _CORE_CALLS = ("count", "nth", "pool", "repeat")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Compare(Expr):
+class Compare(Expr, left=NUMBER, right=NUMBER):
     """A test of two totals: 1 or 0."""
 
     left: Expr
     operator: Comparator
     right: Expr
-    _slots: ClassVar[Slots] = {"left": NUMBER, "right": NUMBER}
     _precedence = Precedence.COMPARISON
 
     def _pieces(self) -> Pieces:
         return listed((self.left, self.right), f" {self.operator} ", Precedence.SUM)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Logic(Expr):
+class Logic(Expr, operands=Role("maybe")):
     """`and`, `or`: 1 or 0. Operands after the one that decides it are not evaluated."""
 
     operator: Literal["and", "or"]
     operands: tuple[Expr, ...]
-    _slots: ClassVar[Slots] = {"operands": Role("maybe")}
 
-    def __post_init__(self) -> None:
+    def _check(self) -> None:
         self._freeze("operands")
         self._require(len(self.operands) >= 2, f"'{self.operator}' needs at least two operands.")
         self._set("_precedence", Precedence.AND if self.operator == "and" else Precedence.OR)
@@ -52,43 +47,37 @@ class Logic(Expr):
         return listed(self.operands, f" {self.operator} ", Precedence(self._precedence + 1))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Not(Expr):
+class Not(Expr, operand=NUMBER):
     """`not a`: 1 if the operand is 0, else 0."""
 
     operand: Expr
-    _slots: ClassVar[Slots] = {"operand": NUMBER}
     _precedence = Precedence.NOT
 
     def _pieces(self) -> Pieces:
         return ["not ", *operand(self.operand, Precedence.NOT)]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class If(Expr):
+class If(Expr, condition=NUMBER, then=BRANCH, otherwise=BRANCH):
     """`then` if the condition is not 0, else `otherwise`. Only that branch is evaluated."""
 
     condition: Expr
     then: Expr
     otherwise: Expr
-    _slots: ClassVar[Slots] = {"condition": NUMBER, "then": BRANCH, "otherwise": BRANCH}
     _precedence = Precedence.OPEN_ENDED
 
     def _pieces(self) -> Pieces:
         return ["if ", self.condition, " then ", self.then, " else ", *closed(self.otherwise)]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Let(Expr):
+class Let(Expr, bindings=POOL, body=RESULT, given=Role("repeatedly")):
     """Roll each binding once, in order, and all of them again until `given` holds."""
 
     bindings: Bindings
     body: Expr
     given: Expr | None = None
-    _slots: ClassVar[Slots] = {"bindings": POOL, "body": RESULT, "given": Role("repeatedly")}
     _precedence = Precedence.OPEN_ENDED
 
-    def __post_init__(self) -> None:
+    def _check(self) -> None:
         self._set("bindings", tuple(map(tuple, self.bindings)))
         self._require(self.bindings, "'let' needs at least one name.")
         for name, _ in self.bindings:
@@ -126,8 +115,7 @@ def renamed(bindings: Bindings, names: Mapping[str, str]) -> Bindings:
     return tuple((names.get(name, name), value) for name, value in bindings)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Call(Expr):
+class Call(Expr, arguments=NUMBER):
     """`floor(x)`, `max(a, b)`: a plugin's function; until it is lowered, also a macro or `def`."""
 
     name: str
@@ -135,9 +123,8 @@ class Call(Expr):
     _definition: Definition | None = field(default=None, kw_only=True)  # type: ignore[misc]
     _takes: Takes = field(default="numbers", kw_only=True, compare=False)
     """Only the engine knows this, so lowering fills it in."""
-    _slots: ClassVar[Slots] = {"arguments": NUMBER}
 
-    def __post_init__(self) -> None:
+    def _check(self) -> None:
         self._freeze("arguments")
         self._require_name(self.name)
         is_extreme = self.name in ("min", "max") and len(self.arguments) == 1
@@ -155,30 +142,26 @@ class Call(Expr):
         return [f"{self.name}(", *listed(self.arguments, ", "), ")"]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Expansion(Expr):
+class Expansion(Expr, body=RESULT):
     """What a call of a definition stands for. It prints as its `body`; `call` is as written."""
 
     body: Expr
     call: str
-    _slots: ClassVar[Slots] = {"body": RESULT}
 
-    def __post_init__(self) -> None:
+    def _check(self) -> None:
         self._set("_precedence", getattr(self.body, "_precedence", Precedence.ATOM))
 
     def _pieces(self) -> Pieces:
         return [self.body]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Label(Expr):
+class Label(Expr, operand=RESULT):
     """`2d6[fire]`. Control characters in the text are spelled out, so it is safe to show."""
 
     operand: Expr
     text: str
-    _slots: ClassVar[Slots] = {"operand": RESULT}
 
-    def __post_init__(self) -> None:
+    def _check(self) -> None:
         self._require(not {"[", "]"} & set(self.text), "A label cannot hold square brackets.")
         self._set("text", printable(self.text))
 

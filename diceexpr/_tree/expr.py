@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 from diceexpr._errors import DiceValueError, Origin
 from diceexpr._numbers import Exact, decimal_places, decimal_text, exact, simplest
 from diceexpr._text import abridged, printable
-from diceexpr._tree.node import Node, Slots
+from diceexpr._tree.node import Node
 from diceexpr._tree.printer import Pieces, Precedence, canonical, operand
 from diceexpr._tree.roles import NUMBER
 from diceexpr._tree.scopes import free_names, fresh_names, uses
@@ -27,14 +27,13 @@ KEYWORDS = ("and", "else", "given", "if", "in", "let", "minus", "not", "or", "pl
 _NAME = re.compile(rf"(?![dw][0-9]|df|(?:d|{'|'.join(KEYWORDS)})$)[a-z_][a-z0-9_]*")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Expr(Node["Expr"]):
     """A dice expression. `str()` is its canonical form; `+ - * / // %` build larger ones."""
 
     notes: tuple[str, ...] = field(default=(), compare=False, kw_only=True)
     """How doubtful spellings were read. Not part of equality."""
 
-    # Each kind of node declares this, `_slots` and `_pieces`.
+    # Each kind of node declares this and `_pieces`.
     _precedence: ClassVar[Precedence] = Precedence.ATOM
 
     if TYPE_CHECKING:  # Not a field: only a `Call` has one.
@@ -194,14 +193,12 @@ class Definition:
         return replace(self, values=tuple(new.items()))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Number(Expr):
     """A literal: `3`, `0.25`. For negative numbers and other fractions, use `constant`."""
 
     value: Exact
-    _slots: ClassVar[Slots] = {}
 
-    def __post_init__(self) -> None:
+    def _check(self) -> None:
         value = self.value
         if type(value) is not int or value < 0:
             self._require(
@@ -214,16 +211,14 @@ class Number(Expr):
         return [decimal_text(self.value)]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Name(Expr):
     """A name that a node above binds, or else a parameter."""
 
     name: str
     default: Exact | None = field(default=None, compare=False, kw_only=True)
     """What a form that asks for its value starts with. Not part of equality."""
-    _slots: ClassVar[Slots] = {}
 
-    def __post_init__(self) -> None:
+    def _check(self) -> None:
         self._require_name(self.name)
 
     def _pieces(self) -> Pieces:
@@ -236,27 +231,23 @@ class Name(Expr):
         return replace(self, name=names[self.name]) if self.name in names else self
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Negate(Expr):
+class Negate(Expr, operand=NUMBER):
     """`-1d4`."""
 
     operand: Expr
-    _slots: ClassVar[Slots] = {"operand": NUMBER}
     _precedence = Precedence.SIGN
 
     def _pieces(self) -> Pieces:
         return ["-", *operand(self.operand, Precedence.SIGN)]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Sum(Expr):
+class Sum(Expr, terms=NUMBER):
     """Two or more terms, none of them a `Sum`. A subtracted term is a `Negate`."""
 
     terms: tuple[Expr, ...]
-    _slots: ClassVar[Slots] = {"terms": NUMBER}
     _precedence = Precedence.SUM
 
-    def __post_init__(self) -> None:
+    def _check(self) -> None:
         nested = (term.terms if isinstance(term, Sum) else (term,) for term in self.terms)
         flat = [term for terms in nested for term in terms]
         self._require(len(flat) >= 2, "A sum needs at least two terms.")
@@ -280,16 +271,14 @@ def _sign_outermost(term: Expr) -> Expr:
     return term
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Product(Expr):
+class Product(Expr, factors=NUMBER):
     """Factors with an operator between each two, applied from the left."""
 
     factors: tuple[Expr, ...]
     operators: tuple[Operator, ...]
-    _slots: ClassVar[Slots] = {"factors": NUMBER}
     _precedence = Precedence.PRODUCT
 
-    def __post_init__(self) -> None:
+    def _check(self) -> None:
         self._freeze("factors", "operators")
         self._require(
             len(self.factors) == len(self.operators) + 1 >= 2,

@@ -1,18 +1,23 @@
 """The node that repeats a step."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import ClassVar
+from dataclasses import replace
 
 from diceexpr._tree.control import Bindings, assigned, closed, renamed
 from diceexpr._tree.expr import Expr
-from diceexpr._tree.node import Slots
 from diceexpr._tree.printer import Pieces, Precedence, listed
 from diceexpr._tree.roles import NUMBER, POOL, RESULT, Role
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Loop(Expr):
+class Loop(
+    Expr,
+    state=POOL,
+    times=NUMBER,
+    pools=POOL,
+    until=Role("repeatedly"),
+    result=RESULT,
+    step=Role("repeatedly", "pool"),
+):
     """`loop STATE [times N | for NAMES over POOLS] [until TEST] next STEP in RESULT`.
 
     A binding in `step` gives a name of `state` its next value; any other lasts for that step.
@@ -27,17 +32,9 @@ class Loop(Expr):
     until: Expr | None = None
     names: tuple[str, ...] = ()
     pools: tuple[Expr, ...] = ()
-    _slots: ClassVar[Slots] = {
-        "state": POOL,
-        "times": NUMBER,
-        "pools": POOL,
-        "until": Role("repeatedly"),
-        "result": RESULT,
-        "step": Role("repeatedly", "pool"),
-    }
     _precedence = Precedence.OPEN_ENDED
 
-    def __post_init__(self) -> None:
+    def _check(self) -> None:
         self._freeze("names", "pools")
         for field in ("state", "step"):
             self._set(field, tuple(map(tuple, getattr(self, field))))

@@ -2,36 +2,58 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from functools import cache, cached_property
+from functools import cached_property
 from operator import attrgetter
-from typing import Any, ClassVar, Generic, Self, TypeVar, cast
+from typing import Any, ClassVar, Generic, Self, TypeVar, cast, dataclass_transform
 
 from diceexpr._errors import DiceValueError, Origin
 from diceexpr._tree.roles import Role
 
-Slots = dict[str, Role]
 N = TypeVar("N", bound="Node[Any]")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Node(Generic[N]):
-    """A node of a tree of `N`s. Each kind says in `_slots` which fields hold its children."""
+@dataclass_transform(eq_default=False, frozen_default=True, field_specifiers=(field,))
+class _Declared:
+    """Makes each kind of node a frozen dataclass.
+
+    The class's keywords name the fields that hold its children, in order, each with their role.
+    """
+
+    _slots: ClassVar[Mapping[str, Role]] = {}
+    _identity_of: ClassVar[Callable[[object], object]]
+
+    def __init_subclass__(cls, **slots: Role) -> None:
+        if cls.__module__.rpartition(".")[0] != __package__:
+            raise TypeError(f"{cls.__name__} cannot be a node: no evaluator would know it.")
+        super().__init_subclass__()
+        kind: Any = dataclass(frozen=True, eq=False, repr=False)(cls)
+        cls._slots = slots
+        cls._identity_of = attrgetter("__class__", *(f.name for f in fields(kind) if f.compare))
+
+
+class Node(_Declared, Generic[N]):
+    """A node of a tree of `N`s."""
 
     _origin: Origin | None = field(default=None, compare=False, kw_only=True)
 
-    _slots: ClassVar[Slots]
-    """The fields that hold children, in order, each with the role of those children."""
+    # Of the tree from here down, so that no limit takes a walk. A shared node counts each time.
+    _height = _size = 1
+
+    def __post_init__(self) -> None:
+        self._check()
+        if self._slots:
+            height, size = 0, 1
+            for child in self.children:
+                if not isinstance(child, Node):
+                    found = type(child).__name__
+                    raise TypeError(f"A tree holds nodes, not {found}. See constant().")
+                height, size = max(height, child._height), size + child._size
+            vars(self).update(_height=height + 1, _size=size)
 
     @cached_property
     def children(self) -> tuple[N, ...]:
         """The nodes directly below this one, as written from left to right."""
-        if "_slots" not in vars(type(self)):  # A subclass of a node could mean anything.
-            raise _not_a_node(self)
-        found = tuple([child for name in self._slots for _, child in self._entries(name)])
-        for child in found:
-            if not isinstance(child, Node):
-                raise _not_a_node(child)
-        return found
+        return tuple([child for name in self._slots for _, child in self._entries(name)])
 
     @property
     def roles(self) -> tuple[Role, ...]:
@@ -94,7 +116,10 @@ class Node(Generic[N]):
 
     @cached_property
     def _identity(self) -> object:
-        return _identity_getter(cast(Any, type(self)))(self)
+        return type(self)._identity_of(self)
+
+    def _check(self) -> None:
+        """Refuse fields that the language cannot spell, and put the rest in their one form."""
 
     def _entries(self, name: str) -> list[tuple[Any, N]]:
         """Return `(key, child)` pairs from a field: a node, None, or several nodes or pairs."""
@@ -124,12 +149,3 @@ class Node(Generic[N]):
         moved = object.__new__(type(self))
         vars(moved).update(vars(self), _origin=origin)
         return moved
-
-
-@cache
-def _identity_getter(kind: Any) -> Callable[[object], object]:
-    return attrgetter("__class__", *(each.name for each in fields(kind) if each.compare))
-
-
-def _not_a_node(found: object) -> TypeError:
-    return TypeError(f"A tree holds nodes, not {type(found).__name__}. See constant().")

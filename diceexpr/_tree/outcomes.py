@@ -3,11 +3,9 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from math import inf
-from typing import ClassVar
 
 from diceexpr._errors import DiceValueError
 from diceexpr._numbers import Exact, exact_text
@@ -15,7 +13,6 @@ from diceexpr._text import abridged, printable
 from diceexpr._tree.control import Bindings, assigned
 from diceexpr._tree.expr import Expr, Negate, Number, Sum
 from diceexpr._tree.faces import Die
-from diceexpr._tree.node import Slots
 from diceexpr._tree.pools import Dice, counted, require_count
 from diceexpr._tree.printer import Pieces, Precedence, operand
 from diceexpr._tree.roles import BRANCH, NUMBER
@@ -29,14 +26,12 @@ def _checked_word(owner: Expr, text: str) -> str:
     return printable(text)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Word(Expr):
     """`"miss"`. Control characters in the text are spelled out, so it is safe to show."""
 
     text: str
-    _slots: ClassVar[Slots] = {}
 
-    def __post_init__(self) -> None:
+    def _check(self) -> None:
         self._set("text", _checked_word(self, self.text))
 
     def _words(self) -> list[str]:
@@ -46,15 +41,13 @@ class Word(Expr):
         return [f'"{self.text}"']
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class WordDice(Expr):
+class WordDice(Expr, count=NUMBER):
     """`2d{"", "hit":2, "hit,edge"}`: dice whose faces are words, each with a weight."""
 
     count: Expr
     faces: tuple[tuple[str, int], ...]
-    _slots: ClassVar[Slots] = {"count": NUMBER}
 
-    def __post_init__(self) -> None:
+    def _check(self) -> None:
         require_count(self, self.count)
         self._set("faces", tuple((_checked_word(self, word), n) for word, n in self.faces))
         self._require(self.faces, "A die needs at least one side.")
@@ -69,16 +62,14 @@ class WordDice(Expr):
         return [*counted(self.count), f"d{{{', '.join(faces)}}}"]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Lookup(Expr):
+class Lookup(Expr, subject=NUMBER, rows=BRANCH):
     """`2d6 -> {..6: "miss", 7..: "hit"}`. Only the row that is reached is evaluated."""
 
     subject: Expr
     rows: tuple[tuple[Span, Expr], ...]
-    _slots: ClassVar[Slots] = {"subject": NUMBER, "rows": BRANCH}
     _precedence = Precedence.COMPARISON
 
-    def __post_init__(self) -> None:
+    def _check(self) -> None:
         self._set("rows", tuple(((low, high), value) for (low, high), value in self.rows))
         self._require(self.rows, "A lookup table needs at least one row.")
         for (low, high), value in self.rows:
@@ -154,14 +145,12 @@ def _span_text(span: Span) -> str:
     return low if low and low == high else f"{low}..{high}"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Record(Expr):
+class Record(Expr, fields=NUMBER):
     """`(hits = count(p, 6), banes = count(p, 1))`: several results of one roll."""
 
     fields: Bindings
-    _slots: ClassVar[Slots] = {"fields": NUMBER}
 
-    def __post_init__(self) -> None:
+    def _check(self) -> None:
         self._set("fields", tuple(map(tuple, self.fields)))
         names = [name for name, _ in self.fields]
         self._require(len(names) >= 2, "A record needs at least two fields.")

@@ -1,14 +1,13 @@
 """The nodes that make pools of dice, and those that ask something of one."""
 
-from dataclasses import dataclass, field
-from typing import ClassVar, Literal
+from dataclasses import field
+from typing import Literal
 
 from diceexpr._numbers import Exact
 from diceexpr._text import abridged, printable
 from diceexpr._tree.expr import Expr, Number, constant
 from diceexpr._tree.faces import Die
 from diceexpr._tree.modifiers import Clamp, Modifier, Select, check_modifiers, spelling, united
-from diceexpr._tree.node import Slots
 from diceexpr._tree.printer import Pieces, Precedence, bracketed, listed, operand
 from diceexpr._tree.roles import NUMBER, POOL, Role
 
@@ -24,8 +23,7 @@ def counted(count: Expr) -> Pieces:
     return bracketed(count, not isinstance(count, Number))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Dice(Expr):
+class Dice(Expr, count=NUMBER):
     """`4d6kh3`: `count` dice, then each modifier in turn."""
 
     count: Expr
@@ -35,9 +33,8 @@ class Dice(Expr):
     """What the user wrote, if this die only holds the odds of that. Not part of equality."""
     rounding: Exact = field(default=0, compare=False, kw_only=True)
     """The most by which a chance is off, if those odds had to be rounded."""
-    _slots: ClassVar[Slots] = {"count": NUMBER}
 
-    def __post_init__(self) -> None:
+    def _check(self) -> None:
         require_count(self, self.count)
         self._set("modifiers", united(self.modifiers))
         check_modifiers(self.die, self.modifiers)
@@ -50,15 +47,13 @@ class Dice(Expr):
         return [*counted(self.count), self.die._spelling(), spelling(self.modifiers, self.die)]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Pool(Expr):
+class Pool(Expr, members=POOL):
     """`pool(2d6,3d8)kh2`: all the dice of its members."""
 
     members: tuple[Expr, ...]
     modifiers: tuple[Clamp | Select, ...] = ()
-    _slots: ClassVar[Slots] = {"members": POOL}
 
-    def __post_init__(self) -> None:
+    def _check(self) -> None:
         self._freeze("members", "modifiers")
         self._require(self.members, "A pool needs at least one member.")
 
@@ -66,15 +61,13 @@ class Pool(Expr):
         return ["pool(", *listed(self.members, ","), ")", spelling(self.modifiers)]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Group(Expr):
+class Group(Expr, members=NUMBER):
     """`{2d6,1d12}kh1`: a pool of its members' totals."""
 
     members: tuple[Expr, ...]
     modifiers: tuple[Clamp | Select, ...] = ()
-    _slots: ClassVar[Slots] = {"members": NUMBER}
 
-    def __post_init__(self) -> None:
+    def _check(self) -> None:
         self._freeze("members", "modifiers")
         enough = len(self.members) >= (2 if self.modifiers else 1)
         self._require(enough, "A group needs a member, and two if it has modifiers.")
@@ -83,16 +76,14 @@ class Group(Expr):
         return ["{", *listed(self.members, ","), "}", spelling(self.modifiers)]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Repeat(Expr):
+class Repeat(Expr, count=NUMBER, body=Role("repeatedly")):
     """`repeat(6, 4d6kh3)`: a pool of the totals of independent copies."""
 
     count: Expr
     body: Expr
     modifiers: tuple[Clamp | Select, ...] = ()
-    _slots: ClassVar[Slots] = {"count": NUMBER, "body": Role("repeatedly")}
 
-    def __post_init__(self) -> None:
+    def _check(self) -> None:
         self._freeze("modifiers")
         require_count(self, self.count)
 
@@ -100,8 +91,7 @@ class Repeat(Expr):
         return ["repeat(", self.count, ", ", self.body, ")", spelling(self.modifiers)]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Draw(Expr):
+class Draw(Expr, count=NUMBER, deck=Role("maybe"), drawn=POOL):
     """`draw(5, d{1..13:4})`: faces of one die without replacement, less those of pools `drawn`.
 
     The `deck` is a single die with no modifiers. It stands for its faces, and is not rolled.
@@ -110,9 +100,8 @@ class Draw(Expr):
     count: Expr
     deck: Expr
     drawn: tuple[Expr, ...] = ()
-    _slots: ClassVar[Slots] = {"count": NUMBER, "deck": Role("maybe"), "drawn": POOL}
 
-    def __post_init__(self) -> None:
+    def _check(self) -> None:
         self._freeze("drawn")
         require_count(self, self.count)
 
@@ -120,64 +109,54 @@ class Draw(Expr):
         return ["draw(", *listed(self.children, ", "), ")"]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Only(Expr):
+class Only(Expr, pool=POOL, bound=NUMBER):
     """`only(5d10, >=8)`: the dice that pass. The bound is rolled once for all of them."""
 
     pool: Expr
     operator: Comparator
     bound: Expr
-    _slots: ClassVar[Slots] = {"pool": POOL, "bound": NUMBER}
 
     def _pieces(self) -> Pieces:
         bound = operand(self.bound, Precedence.SUM)
         return ["only(", self.pool, f", {self.operator}", *bound, ")"]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Size(Expr):
+class Size(Expr, pool=POOL):
     """`size(3d6!)`: how many dice a pool has."""
 
     pool: Expr
-    _slots: ClassVar[Slots] = {"pool": POOL}
 
     def _pieces(self) -> Pieces:
         return ["size(", self.pool, ")"]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Count(Expr):
+class Count(Expr, pool=POOL, bound=NUMBER):
     """`count(5d10, >=8)`: how many dice pass. The bound is rolled once for all of them."""
 
     pool: Expr
     operator: Comparator
     bound: Expr
-    _slots: ClassVar[Slots] = {"pool": POOL, "bound": NUMBER}
 
     def _pieces(self) -> Pieces:
         bound = operand(self.bound, Precedence.SUM)
         return ["count(", self.pool, f", {self.operator}", *bound, ")"]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Nth(Expr):
+class Nth(Expr, pool=POOL, rank=NUMBER):
     """`nth(3d6, 2)`: the die of this rank, the highest being 1."""
 
     pool: Expr
     rank: Expr
-    _slots: ClassVar[Slots] = {"pool": POOL, "rank": NUMBER}
 
     def _pieces(self) -> Pieces:
         return ["nth(", self.pool, ", ", self.rank, ")"]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Extreme(Expr):
+class Extreme(Expr, pool=POOL):
     """`max(3d6)`, `min(3d6)`: the highest or the lowest die."""
 
     which: Literal["min", "max"]
     pool: Expr
-    _slots: ClassVar[Slots] = {"pool": POOL}
 
     def _pieces(self) -> Pieces:
         return [f"{self.which}(", self.pool, ")"]

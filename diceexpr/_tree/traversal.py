@@ -1,7 +1,6 @@
-"""Views of a whole tree: its results, and its levels."""
+"""Views of a whole tree: its results, and its depth."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Callable
 
 from diceexpr._limits import Limits, exceeded
 from diceexpr._tree.expr import Expr
@@ -13,12 +12,10 @@ def results(node: Expr) -> list[Expr]:
     return [child for child, role in pairs if role.gives == "result"]
 
 
-def levels(root: Expr) -> Iterator[list[Expr]]:
-    """Yield the nodes at each depth in turn."""
-    level = [root]
-    while level:
-        yield level
-        level = [child for node in level for child in node.children]
+def with_results(node: Expr, change: Callable[[Expr], Expr]) -> Expr:
+    """Return a node with each of its `results` changed."""
+    pairs = zip(node.children, node.roles, strict=True)
+    return node.with_children([change(c) if role.gives == "result" else c for c, role in pairs])
 
 
 def most_levels(limits: Limits) -> int:
@@ -26,7 +23,10 @@ def most_levels(limits: Limits) -> int:
     return 2 * limits.nesting + 4  # The innermost may hold a sum of products of dice.
 
 
-def check_depth(tree: Expr, limits: Limits) -> None:
-    """Refuse a tree too deep to recurse over."""
-    for too_deep in islice(levels(tree), most_levels(limits), None):
-        raise exceeded(limits, "nesting")._located(too_deep[0]._origin)
+def check_depth(tree: Expr, limits: Limits) -> Expr:
+    """Return a tree, unless it is too deep to recurse over."""
+    if tree._height <= (most := most_levels(limits)):
+        return tree
+    for _ in range(most):
+        tree = max(tree.children, key=lambda child: child._height)
+    raise exceeded(limits, "nesting")._located(tree._origin)

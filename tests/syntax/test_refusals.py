@@ -3,7 +3,7 @@
 import pytest
 
 import diceexpr as dx
-from diceexpr._syntax.heights import Heights
+from diceexpr._syntax import builder
 
 
 def refusal(text, kind=dx.DiceError):
@@ -97,13 +97,13 @@ def test_a_long_rewrite_is_abridged_in_the_message_and_whole_in_the_data():
 @pytest.mark.parametrize("link", ["-", "not ", "let a = 1 in ", "if 1 then 1 else "])
 def test_a_long_chain_is_refused_before_its_tree_is_deep(link, monkeypatch):
     built = []
-    monkeypatch.setattr(Heights, "check", spy(Heights.check, built))
+    monkeypatch.setattr(builder, "check_depth", spy(builder.check_depth, built))
     assert refusal(link * 1999 + "1", dx.LimitError).limit == "nesting"
     assert len(built) < 210
 
 
 def spy(method, calls):
-    return lambda self, node: (calls.append(node), method(self, node))
+    return lambda node, limits: calls.append(node) or method(node, limits)
 
 
 @pytest.mark.parametrize(

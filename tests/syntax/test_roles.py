@@ -31,10 +31,6 @@ def test_roles_say_how_often_a_child_runs_and_what_it_gives():
     assert roles("let a = 1d6 in a given a > 1")[0] == ("repeatedly", "pool", "a")
 
 
-@pytest.mark.parametrize("evaluator", ["distribution", "moments", "roll"])
-def test_an_unknown_node_gets_no_odds(evaluator):
-    class Twice(dx.Negate):
-        pass
-
+def test_an_unknown_node_cannot_be_made():
     with pytest.raises(TypeError, match="Twice"):
-        dx.evaluate(Twice(dx.dice(1, 6)), evaluator)
+        type("Twice", (dx.Negate,), {"__module__": __name__})
