@@ -5,17 +5,6 @@ from typing import TYPE_CHECKING
 
 from diceexpr._budget import Budget
 from diceexpr._engine.engine import Engine
-from diceexpr._engine.extensions import (
-    Dialect,
-    Evaluator,
-    Function,
-    Macro,
-    Pack,
-    PoolFunction,
-    Transformer,
-)
-from diceexpr._engine.folds import Fold
-from diceexpr._engine.hooks import hookimpl
 from diceexpr._engine.shortcuts import distribution, evaluate, moments, parse, roll, transform
 from diceexpr._errors import (
     AmbiguousError,
@@ -27,15 +16,26 @@ from diceexpr._errors import (
     PluginError,
     PluginWarning,
 )
+from diceexpr._extensions.folds import Fold
+from diceexpr._extensions.hooks import hookimpl
+from diceexpr._extensions.kinds import (
+    Dialect,
+    Evaluator,
+    Function,
+    Macro,
+    Pack,
+    PoolFunction,
+    Transformer,
+)
 from diceexpr._limits import Limits
 from diceexpr._results.candidate import Candidate
 from diceexpr._results.distribution import Distribution
 from diceexpr._results.moments import Moments
 from diceexpr._results.outcomes import Outcomes
+from diceexpr._results.outputs import Output, Slip
 from diceexpr._results.roll import Roll
 from diceexpr._results.strategy import Decision, Strategy
 from diceexpr._results.things import Things
-from diceexpr._syntax.outputs import Output, Slip
 from diceexpr._tree import (
     Aim,
     Call,

@@ -64,6 +64,13 @@ _EXCESSES = {
 }
 
 
+def exhausted(error: RecursionError | MemoryError) -> LimitError:
+    """Return the refusal for running out of what no limit caught in time."""
+    if isinstance(error, MemoryError):
+        return LimitError("The machine ran out of memory. Lower the 'memory' limit to fit it.")
+    return LimitError("The expression is nested too deeply for Python's stack. Simplify it.")
+
+
 def exceeded(limits: Limits, name: str) -> LimitError:
     """Return the refusal for one limit."""
     excess = _EXCESSES[name].format(getattr(limits, name))

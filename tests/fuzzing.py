@@ -51,7 +51,9 @@ def answer(call, *arguments, **options):
 def check_parser(text):
     """Return the tree of each output of a program, at the first value of each of its sweeps."""
     trees = []
-    for output in ENGINE._program().outputs(text, ""):
+    reader = ENGINE._reader()
+    reader.file = ""
+    for output in reader.outputs(text):
         assert not isinstance(output.error, dx.PluginError), output.error
         assert "\x1b" not in f"{output.error} {output.title}"
         if (tree := output.expression) is not None:

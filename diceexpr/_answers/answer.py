@@ -6,7 +6,8 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from diceexpr._answers.questions import Question
-from diceexpr._errors import DiceError, LimitError
+from diceexpr._errors import DiceError
+from diceexpr._limits import exhausted
 from diceexpr._numbers import Exact, exact_text
 from diceexpr._results.candidate import Candidate
 from diceexpr._results.distribution import Distribution
@@ -109,10 +110,8 @@ class Answer:
             yield
         except DiceError as error:
             self.error = error
-        except RecursionError:
-            self.error = LimitError("The expression is nested too deeply for Python's stack.")
-        except MemoryError:
-            self.error = LimitError("The machine ran out of memory. Lower the 'memory' limit.")
+        except (RecursionError, MemoryError) as error:
+            self.error = exhausted(error)
 
     def _stream(self, items: Iterator[_Item]) -> Iterator[_Item]:
         """Take the first item now, so that a refusal comes before any output; the rest on use."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from diceexpr._errors import DiceError
 from diceexpr._numbers import Exact
-from diceexpr._syntax.outputs import Slip
+from diceexpr._results.outputs import Slip
 from diceexpr._tree import Expr
 
 

@@ -1,18 +1,18 @@
 """One run over some inputs: each output gets its answers, and no refusal stops the rest."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 
 from diceexpr._answers.answer import Answer
 from diceexpr._answers.questions import Input, Question, with_columns
 from diceexpr._engine.engine import Engine
-from diceexpr._engine.libraries import FileOpener
+from diceexpr._engine.reading import Reader
 from diceexpr._errors import DiceSyntaxError, DiceValueError, LimitError
 from diceexpr._numbers import Exact
-from diceexpr._syntax.linking import merged
-from diceexpr._syntax.outputs import Output
-from diceexpr._syntax.quotes import offer_nearest, offer_quotes
-from diceexpr._syntax.statements import Program
-from diceexpr._syntax.sweeps import UNITS_PER_SETTING
+from diceexpr._programs.libraries import FileOpener
+from diceexpr._programs.offers import offer_nearest, offer_quotes
+from diceexpr._programs.sweeps import UNITS_PER_SETTING
+from diceexpr._results.outputs import Output
 from diceexpr._text import abridged, printable
 from diceexpr._tree import Expr
 
@@ -39,6 +39,7 @@ class Request:
         sweeps: Mapping[str, Sequence[Exact]],
         dialect: str | None = None,
         transformer: str | None = None,
+        open_file: FileOpener | None = None,
     ) -> None:
         self.engine = engine
         self.fixed = fixed
@@ -47,23 +48,11 @@ class Request:
         """Those parameters that no input so far uses."""
         self.on_start: Callable[[str], object] = id
         """Is told of each question as work on an answer begins."""
-        self.open_file: FileOpener | None = None
         self.only: str | None = None
         """Text that a title must hold, in any case, for its output to be answered."""
-        self._dialect, self._transformer = dialect, transformer
-        self._declared = engine._program(dialect, transformer)
+        self.program = engine._reader(dialect, transformer)
         """It holds the definitions and sweeps that every input starts with."""
-
-    def use(self, name: str, *, is_file: bool) -> None:
-        """Give every input the definitions of a pack or a file."""
-        used = self._program(self._dialect, file="").load(name, is_file)
-        self._declared.definitions = merged(self._declared.definitions, used)
-
-    def _program(self, dialect: str | None, file: str | None) -> Program:
-        program = self.engine._program(dialect, self._transformer, self.open_file, file)
-        program.definitions, program.sweeps = self._declared.definitions, self._declared.sweeps
-        program.parameters = (*self.fixed, *self.sweeps)
-        return program
+        self.program.parameters, self.program.open_file = (*fixed, *sweeps), open_file
 
     def afford(self, units: int, fault: str) -> None:
         """Refuse a repetition whose cheapest form would already pass the work limit."""
@@ -78,10 +67,11 @@ class Request:
 
     def questions(self, given: Input, *, lasting: bool = False) -> list[Question]:
         """Return what an input asks. If it is `lasting`, later inputs have what it declares."""
-        program = self._program(self._dialect, given.file)
-        outputs = _outputs(program, given)
+        program = copy(self.program)
+        program.file = given.file
+        outputs = _outputs(program, given.text)
         if lasting:
-            self._declared = program
+            self.program = program
         is_whole = any(output._dialect for output in outputs)
         idle = _unused(program.sweeps, outputs)
         if self.only and outputs:
@@ -119,15 +109,22 @@ class Request:
 
     def _question(self, output: Output, text: str, line: int | None) -> Question:
         own = {name: values for name, values in output._sweeps.items() if name not in self.fixed}
-        sweeps = {**own, **self.sweeps}
-        title = output.title or None
-        asked = Question(text, line, title, output.expression, self.fixed, sweeps, output.error)
-        return asked._replace(dialect=output._dialect, slips=output.slips)
+        return Question(
+            text,
+            line,
+            output.title or None,
+            output.expression,
+            self.fixed,
+            {**own, **self.sweeps},
+            output.error,
+            dialect=output._dialect,
+            slips=output.slips,
+        )
 
     def answers(self, questions: Iterable[Question], solve: Solver) -> Iterator[Answer]:
         """Yield the answer to each question at every setting."""
         for question in questions:
-            if refusal := self.too_large(question):
+            if question.sweeps and (refusal := self.too_large(question)):
                 yield refusal
             else:
                 yield from (self.answer(question, each, solve) for each in question.settings())
@@ -152,11 +149,11 @@ class Request:
         return answer
 
 
-def _outputs(program: Program, given: Input) -> list[Output]:
+def _outputs(program: Reader, text: str) -> list[Output]:
     outputs: list[Output] = []
-    with (reading := Answer(Question(given.text)))._attempt():
-        outputs += program.outputs(given.text, given.file)
-    return [*outputs, Output(given.text, 1, error=reading.error)] if reading.error else outputs
+    with (reading := Answer(Question(text)))._attempt():
+        outputs += program.outputs(text)
+    return [*outputs, Output(text, 1, error=reading.error)] if reading.error else outputs
 
 
 def _titled(outputs: Iterable[Output], wanted: str) -> list[Output]:

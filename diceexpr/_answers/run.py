@@ -16,7 +16,7 @@ from diceexpr._errors import DiceValueError
 from diceexpr._front_end import worded_for
 from diceexpr._limits import Limits
 from diceexpr._numbers import Exact, exact
-from diceexpr._syntax.sweeps import UNITS_PER_SETTING, read_sweep
+from diceexpr._programs.sweeps import UNITS_PER_SETTING, read_sweep
 from diceexpr._text import abridged, printable
 from diceexpr._tree import Expr
 

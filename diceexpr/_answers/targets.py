@@ -10,9 +10,9 @@ from typing import NamedTuple
 from diceexpr._answers.answer import Answer, Nearest
 from diceexpr._errors import DiceValueError
 from diceexpr._numbers import Exact, exact, simplest
+from diceexpr._programs.sweeps import NUMBER
 from diceexpr._results.distribution import Distribution
 from diceexpr._results.moments import Moments
-from diceexpr._syntax.sweeps import NUMBER
 from diceexpr._text import abridged, printable
 
 _LACKS_SIGN = "This gives only 0 or 1, so its target is a chance. Write one with %, as in 65%."

@@ -11,7 +11,7 @@ from click.shell_completion import CompletionItem
 from diceexpr._answers.questions import parameter_name
 from diceexpr._limits import Limits
 from diceexpr._numbers import Exact, simplest
-from diceexpr._syntax.sweeps import DIGITS, GROUPED, HAS_THOUSANDS, NUMBER
+from diceexpr._programs.sweeps import DIGITS, GROUPED, HAS_THOUSANDS, NUMBER
 from diceexpr._text import abridged, printable, unknown
 from diceexpr._tree.expr import is_name
 

@@ -14,12 +14,12 @@ from diceexpr._answers.request import Request, Solver, unused_note
 from diceexpr._cli import messages
 from diceexpr._cli.files import program_in, used_file
 from diceexpr._cli.inputs import given_inputs, is_interactive
-from diceexpr._cli.settings import Settings, engine_of, find
+from diceexpr._cli.settings import DEBUG, engine_of, find
 from diceexpr._cli.terminal import Terminal, write_utf8
 from diceexpr._engine.reading import AUTO
 from diceexpr._errors import DiceValueError
 from diceexpr._numbers import Exact
-from diceexpr._syntax.sweeps import read_sweep
+from diceexpr._programs.sweeps import read_sweep
 from diceexpr._text import abridged, printable
 from diceexpr._views.layout.screen import Screen
 from diceexpr._views.results import view_of
@@ -74,8 +74,10 @@ class Batch:
         self._takes_view: set[bool] = set()
 
         swept = dict(read_sweep(name, values, self.engine.limits) for name, values in sweeps)
-        self.request = Request(self.engine, dict(fixed), swept, dialect, transformer)
-        self.request.on_start, self.request.open_file = self._terminal.work_on, self._open_file
+        self.request = Request(
+            self.engine, dict(fixed), swept, dialect, transformer, self._open_file
+        )
+        self.request.on_start = self._terminal.work_on
         self.request.afford_settings(Question("", sweeps=swept))
         for name in uses:
             self._use(name)
@@ -88,7 +90,7 @@ class Batch:
     def _use(self, name: str) -> None:
         """Take in the definitions of a pack or a file, or else refuse the whole command."""
         with (refusal := Answer(Question(name)))._attempt():
-            self.request.use(name, is_file=not re.fullmatch(r"[\w-]+", name))
+            self.request.program.use(name, is_file=not re.fullmatch(r"[\w-]+", name))
         if refusal.error:
             self._chart = None
             self.write([[refusal]])
@@ -201,7 +203,7 @@ class Batch:
                     place=("" if names_the_line else place)
                     + (f"at {setting}: " if setting else ""),
                     caret=self._format in _FOR_PEOPLE,
-                    debug=Settings.of(self._ctx).debug,
+                    debug=self._ctx.meta[DEBUG],
                 )
                 self._tell_once(f"{answer.line} {answer.input} {error.message}", text)
             elif self._chart:

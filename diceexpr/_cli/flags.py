@@ -10,8 +10,8 @@ import click
 
 from diceexpr._cli.assignments import Limit, Setting, Sweep
 from diceexpr._cli.settings import engine_of
-from diceexpr._engine.discovery import Kind
-from diceexpr._engine.registry import yielded
+from diceexpr._extensions.discovery import Kind
+from diceexpr._extensions.registry import yielded
 from diceexpr._text import printable
 from diceexpr._views.view import VIEWS
 

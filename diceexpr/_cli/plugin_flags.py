@@ -8,9 +8,9 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
-from diceexpr._engine.extensions import Evaluator, Transformer
-from diceexpr._engine.options import Option
 from diceexpr._errors import DiceError
+from diceexpr._extensions.kinds import Evaluator, Transformer
+from diceexpr._extensions.options import Option
 
 _METAVARS: dict[object, str] = {
     int: "N",

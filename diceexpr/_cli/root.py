@@ -12,11 +12,11 @@ from typing import Any
 import click
 
 from diceexpr._cli import messages
-from diceexpr._cli.settings import Settings, engine_of
-from diceexpr._engine.discovery import Kind
-from diceexpr._engine.guard import describe
-from diceexpr._engine.registry import yielded
+from diceexpr._cli.settings import DEBUG, GLOBAL_FLAGS, engine_of
 from diceexpr._errors import DiceError, PluginError
+from diceexpr._extensions.discovery import Kind
+from diceexpr._extensions.guard import describe, refusal_of
+from diceexpr._extensions.registry import yielded
 from diceexpr._front_end import worded_for
 from diceexpr._text import printable, unknown
 
@@ -25,7 +25,6 @@ _LATER_COMMANDS = ("run", "check")  # They came after the first release, so they
 _FILES = (".dice", ".md", ".html")
 _WORD = r"(?i)(?!df$)[a-z][a-z_-]*"
 _OPTION = r"(?i)--.*|-[a-z?]"
-_GLOBAL_FLAGS = ("--debug", "--no-plugins")
 _ROOT_FLAGS = ("--help", "--version", "--")
 _CLOSED_PIPE_STATUS = 141  # What a shell reports for any program whose reader has gone.
 _NO_ROOM = (errno.ENOSPC, errno.EFBIG)
@@ -50,8 +49,8 @@ class _Root(click.Group):
         # These flags work in any position, and decide which commands and options there are.
         end = args.index("--") if "--" in args else len(args)
         flags = args[:end]
-        Settings(debug="--debug" in flags, installed="--no-plugins" not in flags).attach(ctx)
-        others = [arg for arg in flags if arg not in _GLOBAL_FLAGS]
+        ctx.meta.update({flag: flag in flags for flag in GLOBAL_FLAGS})
+        others = [arg for arg in flags if arg not in GLOBAL_FLAGS]
         with _without_traceback(ctx):  # --help and --version write from here.
             return super().parse_args(ctx, self._spelt_out(ctx, others + args[end:]))
 
@@ -120,7 +119,7 @@ def _without_traceback(ctx: click.Context) -> Iterator[None]:
         ctx.exit(_CLOSED_PIPE_STATUS)
     except Exception as error:
         refusal = _refusal(ctx, error)
-        click.echo(messages.error_text(refusal, debug=Settings.of(ctx).debug), err=True)
+        click.echo(messages.error_text(refusal, debug=ctx.meta[DEBUG]), err=True)
         ctx.exit(messages.exit_status(refusal))
 
 
@@ -132,11 +131,7 @@ def _refusal(ctx: click.Context, error: Exception) -> DiceError:
         return _caused(DiceError(f"Cannot write the output: {error.strerror or error}."), error)
     name = ctx.invoked_subcommand or ""
     if name in engine_of(ctx).provided("command"):
-        try:
-            with engine_of(ctx)._guarding("command", name):
-                raise error
-        except DiceError as blamed:
-            return blamed
+        return refusal_of(engine_of(ctx)._registry.find("command", name), error)
     if isinstance(error, OSError):
         message = f"Cannot read the input or write the output: {error.strerror or error}."
         return _caused(DiceError(message), error)

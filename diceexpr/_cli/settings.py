@@ -1,29 +1,16 @@
 """What every command shares: the engine, and the flags that work in any position."""
 
 import warnings
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 import click
 
-from diceexpr._engine.discovery import Kind
 from diceexpr._engine.engine import Engine
-from diceexpr._errors import DiceValueError, PluginWarning
-from diceexpr._text import unknown
+from diceexpr._errors import PluginWarning
+from diceexpr._extensions.discovery import Kind
 
-_KEY = "diceexpr.settings"
-
-
-class Settings(NamedTuple):
-    debug: bool
-    installed: bool
-    """Whether to load the plugins of other packages."""
-
-    def attach(self, ctx: click.Context) -> None:
-        ctx.meta[_KEY] = self
-
-    @staticmethod
-    def of(ctx: click.Context) -> "Settings":
-        return cast(Settings, ctx.meta[_KEY])
+DEBUG, NO_PLUGINS = GLOBAL_FLAGS = "--debug", "--no-plugins"
+"""Each is a key of the context's `meta`, for whether it was given."""
 
 
 def engine_of(ctx: click.Context) -> Engine:
@@ -32,7 +19,7 @@ def engine_of(ctx: click.Context) -> Engine:
     if root.obj is None:
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", PluginWarning)
-            root.obj = Engine(installed=Settings.of(ctx).installed)
+            root.obj = Engine(installed=not ctx.meta[NO_PLUGINS])
         for warning in caught:
             if warning.category is PluginWarning and not ctx.resilient_parsing:
                 click.echo(f"warning: {warning.message}", err=True)
@@ -40,6 +27,4 @@ def engine_of(ctx: click.Context) -> Engine:
 
 
 def find(ctx: click.Context, kind: Kind, name: str) -> Any:
-    if name not in (known := engine_of(ctx).provided(kind)):
-        raise DiceValueError(unknown(kind, name, known))
-    return known[name]
+    return engine_of(ctx)._registry.find(kind, name).item

@@ -1,1 +1,1 @@
-"""Loading plugins, and running them within limits."""
+"""The one way in: from text to a plugin, and back with a result, within limits."""

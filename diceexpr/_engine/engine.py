@@ -1,35 +1,34 @@
 """The one way in: parse, evaluate and transform, by name and within limits."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cache, partial
-from typing import Any, NoReturn, Self, cast
+from typing import Any, Self, cast
 
 from diceexpr._budget import Budget, Watcher
 from diceexpr._engine.advice import advised
 from diceexpr._engine.cut_tables import as_rounded, with_moments
-from diceexpr._engine.discovery import Kind, Plugin
-from diceexpr._engine.extensions import Function, Macro, PoolFunction
-from diceexpr._engine.folds import Fold
-from diceexpr._engine.guard import Entry, Guard, blame, metered
-from diceexpr._engine.libraries import FileOpener, Libraries
-from diceexpr._engine.options import checked_options
 from diceexpr._engine.prepared import Prepared
-from diceexpr._engine.reading import NATIVE, ProgramReader, only_expression
-from diceexpr._engine.registry import Registry, loading, yielded
+from diceexpr._engine.reading import NATIVE, Reader
 from diceexpr._engine.things import things_in
 from diceexpr._errors import DiceValueError, LimitError, NoSolution
+from diceexpr._extensions.discovery import Kind, Plugin
+from diceexpr._extensions.folds import Fold
+from diceexpr._extensions.guard import Entry, Guard, blame, metered, refusal_of
+from diceexpr._extensions.kinds import Function, Macro, PoolFunction
+from diceexpr._extensions.options import checked_options
+from diceexpr._extensions.registry import Registry, loading, yielded
 from diceexpr._limits import Limits
 from diceexpr._lowering.check_kinds import gives_things
+from diceexpr._programs.libraries import Library
+from diceexpr._programs.linking import linked
+from diceexpr._programs.statements import Context
 from diceexpr._results.candidate import Candidate
 from diceexpr._results.distribution import Distribution
 from diceexpr._results.moments import Moments
 from diceexpr._results.outcomes import Outcomes
 from diceexpr._results.roll import Roll
 from diceexpr._results.things import Things
-from diceexpr._syntax.linking import linked
-from diceexpr._syntax.statements import Context, Program
 from diceexpr._tree import Dice, Expr
 
 _ROLLERS = ("roll", "estimate")
@@ -58,14 +57,14 @@ class Engine:
     ) -> None:
         self._limits = limits or Limits()
         self._registry = Registry(plugins, installed)
-        self._prepared = Prepared(self._registry)
+        self._prepared = Prepared(self._registry, self._limits)
         self._budget: Budget | None = None
         self._watcher: Watcher | None = None
         self._dialect = NATIVE  # Another, for the engine that a transformer's reader is handed.
         self._serves_dialect = False  # If so, a text is one roll, with no title or statements.
         # They are the owner's own text, so the limits for strangers do not apply.
-        libraries = Libraries(self._registry, Limits())
-        self._context = Context(libraries.definitions_in(definitions) if definitions else {})
+        library = Library(self._registry, Limits(), "")
+        self._context = Context(library.definitions_in(definitions) if definitions else {})
 
     @property
     def limits(self) -> Limits:
@@ -122,8 +121,12 @@ class Engine:
             if gives_things(lowered := call._lowered(tree)) and item.name not in _ROLLERS:
                 return things_in(lowered, item.name, call.distribution)
             result = item.function(lowered, call, **options)
-        except (Exception, SystemExit) as error:  # Not `Guard`, which is dearer than a roll.
-            self._refuse(entry, tree, error)
+        except (Exception, SystemExit) as error:  # A `Guard` would slow the smallest roll.
+            refusal = refusal_of(entry, error)
+            # If a plugin asked, its user may have no use for the advice.
+            if isinstance(refusal, LimitError) and not self._budget:
+                self._advised(refusal, item.name, tree)
+            raise refusal  # noqa: B904 (it has its cause)
         if isinstance(tree, Dice) and tree.rounding:
             result = as_rounded(result, tree.rounding)
         if item.name in _TABULATORS and isinstance(result, Distribution | Outcomes):
@@ -167,15 +170,6 @@ class Engine:
         kind = PoolFunction if isinstance(entry.item, PoolFunction) else Function
         return kind(name, metered(entry.item.function, entry, self.budget))
 
-    def _refuse(self, entry: Entry, tree: Expr, error: BaseException) -> NoReturn:
-        try:
-            with Guard(entry):
-                raise error
-        except LimitError as refusal:
-            if self._budget:  # A plugin asked, and its user may have no use for the advice.
-                raise
-            raise self._advised(refusal, entry.item.name, tree) from None
-
     def _advised(self, refusal: LimitError, evaluator: str, tree: Expr) -> LimitError:
         outside = self._copy(_budget=None)
         trial = outside._with_limits(work=self._limits.work // _SHARE_FOR_ADVICE + 1)
@@ -184,7 +178,8 @@ class Engine:
     def _with_limits(self, **limits: int) -> Self:
         changed = replace(self._limits, **limits)
         budget = self._budget and Budget(changed, self._budget)
-        return self._copy(_limits=changed, _budget=budget, _prepared=Prepared(self._registry))
+        prepared = Prepared(self._registry, changed)
+        return self._copy(_limits=changed, _budget=budget, _prepared=prepared)
 
     def _copy(self, **attributes: object) -> Self:
         engine = object.__new__(type(self))
@@ -194,39 +189,25 @@ class Engine:
     def _for_call(self) -> Self:
         if self._budget:
             return self
-        call = self._copy()
-        call._budget = Budget(self._limits, _watcher=self._watcher)
-        return call
+        return self._copy(_budget=Budget(self._limits, _watcher=self._watcher))
 
     def _attempt(self, tree: Expr, evaluator: str, **options: int) -> Any:
         """Evaluate as a plugin would, so that a refusal spends nothing on finding advice."""
         return self._for_call().evaluate(tree, evaluator, **options)
 
-    def _guarding(self, kind: Kind, name: str) -> AbstractContextManager[None]:
+    def _guarding(self, kind: Kind, name: str) -> Guard:
         """Blame a plugin for whatever its code, or the code of its results, raises in a block."""
         return Guard(self._registry.find(kind, name))
 
     def _lowered(self, tree: Expr) -> Expr:
         return self._prepared.lowered(tree, self.budget, self.moments)
 
-    def _program(
-        self,
-        dialect: str | None = None,
-        transformer: str | None = None,
-        open_file: FileOpener | None = None,
-        file: str | None = None,
-    ) -> Program:
-        """Return a program that has this engine's definitions, and reads outputs for a dialect."""
-        return self._reading(dialect, transformer).program(
-            self._context.definitions, open_file, file
-        )
-
-    def _reading(self, dialect: str | None, transformer: str | None) -> ProgramReader:
+    def _reader(self, dialect: str | None = None, transformer: str | None = None) -> Reader:
+        """Return a new program, which starts with this engine's definitions."""
         entry = self._registry.find("transformer", transformer) if transformer else None
-        dialect = dialect or self._dialect
-        return ProgramReader(
-            self._registry, self._prepared, self._limits, dialect, entry, self._for_reader
-        )
+        reader = Reader(self._prepared, self._for_reader, dialect or self._dialect, entry)
+        reader.definitions = self._context.definitions
+        return reader
 
     def _for_reader(self, dialect: str, context: Context, is_dialect: bool) -> Self:
         engine = self._copy(_dialect=dialect, _context=context, _serves_dialect=is_dialect)
@@ -237,9 +218,9 @@ class Engine:
     ) -> Expr:
         if isinstance(expr, str):
             if self._serves_dialect and not transformer:
-                return self._reading(dialect, None).roll(expr, self._context)
+                return self._reader(dialect).roll(expr, self._context)
             if transformer or self._budget:  # A reader may be a plugin's, and charge the call.
-                return only_expression(self._program(dialect, transformer), expr)
+                return self._reader(dialect, transformer).only_expression(expr)
         elif not isinstance(expr, Expr):
             raise DiceValueError(f"Expected an expression, but found {type(expr).__name__}.")
         elif self._budget or not self._context.definitions:
@@ -249,7 +230,7 @@ class Engine:
     def _linked_tree(self, expr: Expr | str, dialect: str | None) -> Expr:
         if isinstance(expr, Expr):
             return linked(expr, self._context.definitions)
-        return only_expression(self._program(dialect), expr)
+        return self._reader(dialect).only_expression(expr)
 
     def _dialect_among(self, entry: Entry, options: dict[str, Any]) -> str | None:
         """Take the dialect out of some options. Its keyword yields to a plugin's own option."""

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from diceexpr._budget import Budget
-from diceexpr._engine.extensions import Macro, PoolFunction
-from diceexpr._engine.folds import Fold
-from diceexpr._engine.guard import Entry, Guard, blame
-from diceexpr._engine.libraries import Libraries
-from diceexpr._engine.registry import Registry, yielded
 from diceexpr._errors import DiceValueError, Guess
+from diceexpr._extensions.folds import Fold
+from diceexpr._extensions.guard import Entry, Guard, blame
+from diceexpr._extensions.kinds import Macro, PoolFunction
+from diceexpr._extensions.registry import Registry, yielded
 from diceexpr._lowering.expand_macros import pay_for
 from diceexpr._numbers import Exact, simplest
+from diceexpr._programs.libraries import packs_by_name
 from diceexpr._results.moments import Moments
 from diceexpr._text import abridged, nearest_name, one_of
 from diceexpr._tree import Call, Expr
@@ -55,7 +55,7 @@ class RegisteredFunctions(NamedTuple):
             return self.registry.find("function", call.name)
         except DiceValueError as error:
             message, guess = error.message + advice, error._guess
-        packs = Libraries(self.registry, self.budget.limits).packs_by_name()
+        packs = packs_by_name(self.registry)
         names = [*self.registry.entries("function"), *packs]
         nearest = nearest_name(call.name, names, likeness=0.85)
         if uses := [f"'use {pack};'" for pack in packs.get(nearest, ())]:

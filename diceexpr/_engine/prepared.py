@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from diceexpr._budget import Budget
 from diceexpr._engine.cache import Cache
-from diceexpr._engine.extensions import Macro
 from diceexpr._engine.functions import RegisteredFunctions
-from diceexpr._engine.registry import Registry
+from diceexpr._extensions.kinds import Macro
+from diceexpr._extensions.registry import Registry
 from diceexpr._front_end import option_text
 from diceexpr._limits import Limits
 from diceexpr._lowering.pipeline import lower
@@ -34,17 +34,17 @@ class Prepared:
     point into the caller's own.
     """
 
-    def __init__(self, registry: Registry) -> None:
-        self._registry = registry
+    def __init__(self, registry: Registry, limits: Limits) -> None:
+        self.registry, self.limits = registry, limits
         self._parsed: Cache[Expr] = Cache()
         self._read: Cache[_Kept] = Cache()
         self._lowered: Cache[_Kept] = Cache()
 
-    def parsed(self, text: str, limits: Limits) -> Expr:
+    def parsed(self, text: str) -> Expr:
         """Return the tree of one bare expression in our own notation."""
         key = text, option_text("dialect")  # Its notes are worded for one front end.
         if (tree := self._parsed.get(key)) is None:
-            self._parsed.put(key, tree := parse(text, limits), len(text))
+            self._parsed.put(key, tree := parse(text, self.limits), len(text))
         return tree
 
     def read(
@@ -60,7 +60,7 @@ class Prepared:
         if kept := self._read.get(key):
             return kept.tree
         tree = read(source, dialect)
-        reader = self._registry.entries("dialect").get(dialect or "")
+        reader = self.registry.entries("dialect").get(dialect or "")
         if reader is None or reader.plugin.built_in:
             size = len(source) if isinstance(source, str) else _size(source)
             self._read.put(key, _Kept(source, tree), size)
@@ -72,7 +72,7 @@ class Prepared:
         if (kept := self._lowered.get(key)) and kept.work <= work_before:
             budget.spend(kept.work)
             return kept.tree
-        result = lower(tree, RegisteredFunctions(self._registry, budget, moments))
+        result = lower(tree, RegisteredFunctions(self.registry, budget, moments))
         if result is tree or not self._may_call_foreign_macro(tree):
             work = work_before - budget.work_left
             self._lowered.put(key, _Kept(tree, result, work), _size(tree) + work // 4)
@@ -81,7 +81,7 @@ class Prepared:
     def _may_call_foreign_macro(self, tree: Expr) -> bool:
         foreign = {
             name
-            for name, entry in self._registry.entries("function").items()
+            for name, entry in self.registry.entries("function").items()
             if isinstance(entry.item, Macro) and not entry.plugin.built_in
         }
         calls = (node for node in tree.walk() if isinstance(node, Call))

@@ -1,21 +1,20 @@
-"""From text to trees, by way of programs, dialects and transformers' own readers."""
+"""From text to trees, by way of dialects and transformers' own readers."""
 
 import re
 from collections.abc import Callable, Iterator
-from functools import partial
-from typing import Any, NamedTuple
+from copy import copy
+from typing import Any
 
-from diceexpr._engine.guard import Entry, Guard, blame
-from diceexpr._engine.libraries import FileOpener, Libraries
 from diceexpr._engine.prepared import Prepared
-from diceexpr._engine.registry import Registry
-from diceexpr._engine.rewrites import vetted
-from diceexpr._engine.texts import dialect_of, outputs_of
 from diceexpr._errors import DiceSyntaxError
-from diceexpr._limits import Limits, exceeded
-from diceexpr._syntax.linking import Definitions, linked
-from diceexpr._syntax.outputs import Output
-from diceexpr._syntax.statements import Context, Program
+from diceexpr._extensions.guard import Entry, Guard, blame
+from diceexpr._limits import exceeded
+from diceexpr._programs.libraries import Library
+from diceexpr._programs.linking import linked
+from diceexpr._programs.rewrites import vetted
+from diceexpr._programs.statements import Context
+from diceexpr._programs.texts import dialect_of, outputs_of
+from diceexpr._results.outputs import Output
 from diceexpr._tree import Expr
 from diceexpr._tree.traversal import check_depth
 
@@ -23,67 +22,80 @@ NATIVE, AUTO = "native", "auto"
 _WORK_FOR_A_REWRITE = 20_000
 
 
-class ProgramReader(NamedTuple):
-    """How one engine reads the outputs of a program."""
+class Reader(Library):
+    """A program whose rolls are in any dialect, or are for a transformer that has a reader.
 
-    registry: Registry
-    prepared: Prepared
-    limits: Limits
-    dialect: str
-    transformer: Entry | None
-    engine_for: Callable[[str, Context, bool], Any]
-    """Returns a reader's engine, given the dialect to parse in and if it is a dialect's."""
+    `engine_for` returns the engine to hand to a plugin, given the dialect that it is to parse in,
+    what is known around the roll, and whether the plugin is a dialect.
+    """
 
-    def program(
-        self, definitions: Definitions, open_file: FileOpener | None, file: str | None
-    ) -> Program:
-        program = Libraries(self.registry, self.limits, open_file, file).program()
-        program.read, program.definitions = self._output, definitions
-        program.read_whole = partial(self._whole_text, program)
-        program.vetted = partial(vetted, program, self._attempt)
-        if self.transformer and self.transformer.item.reader:
-            program.colon_may_be_data = True
-        return program
+    def __init__(
+        self,
+        prepared: Prepared,
+        engine_for: Callable[[str, Context, bool], Any],
+        dialect: str,
+        transformer: Entry | None,
+    ) -> None:
+        super().__init__(prepared.registry, prepared.limits, None)
+        self._prepared, self._engine_for, self._dialect = prepared, engine_for, dialect
+        self._transformer = transformer if transformer and transformer.item.reader else None
+        self.colon_may_be_data = bool(self._transformer)
 
-    def _whole_text(self, program: Program, text: str, file: str | None) -> Iterator[Output] | None:
-        def is_native() -> bool:
-            trial = self._replace(dialect=NATIVE).program(program.definitions, None, file)
-            trial.load = program.load
-            given = [*program.parameters, *program.sweeps]
-            return not any(
-                output.error or _starts_with_stray_name(output, given)
-                for output in trial.statements(text, file)
-            )
-
+    def outputs(self, text: str) -> Iterator[Output]:
+        """Yield each output of a text: a dialect's of whole texts, or those of our statements."""
         dialects = self.registry.entries("dialect")
-        entry = dialects.get(self.dialect)
-        if self.dialect == AUTO:
-            entry = dialect_of(text[: self.limits.document], file, dialects.values(), is_native)
-        if not (entry and entry.item.whole_text):
-            return None
-        engine = self.engine_for(NATIVE, Context(program.definitions), True)
-        return outputs_of(entry, text, file, self.limits, engine)
+        entry = dialects.get(self._dialect)
+        if self._dialect == AUTO:
+            start = text[: self.limits.document]
+            entry = dialect_of(start, self.file, dialects.values(), lambda: self._is_ours(text))
+        if entry and entry.item.whole_text:
+            engine = self._engine_for(NATIVE, Context(self.definitions), True)
+            return outputs_of(entry, text, self.file, self.limits, engine)
+        return (vetted(self, self._attempt, text, each) for each in self.statements(text))
+
+    def only_expression(self, text: str) -> Expr:
+        """Return the tree of a text that must have exactly one answer."""
+        trees = []
+        for output in self.outputs(text):
+            if output.error:
+                raise output.error
+            trees += [output.expression] * (2 if output._sweeps else 1)
+        if len(trees) != 1 or trees[0] is None:
+            found = "several answers: run it as a program" if trees else "nothing to answer"
+            raise DiceSyntaxError(f"Expected one expression, but this has {found}.")
+        return trees[0]
 
     def roll(self, text: str, context: Context) -> Expr:
         """Return the tree of one bare expression, which can have no title and no statements."""
         if len(text) > self.limits.length:
             raise exceeded(self.limits, "length")
-        tree = self._output(text, context)
+        tree = self.read(text, context)
         return linked(tree, context.definitions) if context.definitions else tree
 
-    def _attempt(self, tree: Expr) -> object:
-        engine = self.engine_for(NATIVE, Context({}), False)
-        return engine.limited(work=_WORK_FOR_A_REWRITE).evaluate(tree, "moments")
+    def read(self, text: str, context: Context) -> Expr:
+        if entry := self._transformer:
+            read, engine = entry.item.reader, self._engine_for(self._dialect, context, False)
+        elif self._dialect == NATIVE:
+            return self._prepared.parsed(text)
+        else:
+            entry = self.registry.find("dialect", self._dialect)
+            read, engine = entry.item.function, self._engine_for(NATIVE, context, True)
+        with Guard(entry):
+            tree = read(text, engine)
+        if not isinstance(tree, Expr):
+            raise blame(entry, f"its reader returned {type(tree).__name__}, not an Expr.")
+        return check_depth(tree, self.limits)
 
-    def _output(self, text: str, context: Context) -> Expr:
-        if self.transformer and (reader := self.transformer.item.reader):
-            engine = self.engine_for(self.dialect, context, False)
-            return _tree_from(self.transformer, reader, text, engine)
-        if self.dialect == NATIVE:
-            return self.prepared.parsed(text, self.limits)
-        found = self.registry.find("dialect", self.dialect)
-        engine = self.engine_for(NATIVE, context, True)
-        return _tree_from(found, found.item.function, text, engine)
+    def _is_ours(self, text: str) -> bool:
+        trial = copy(self)
+        trial._dialect = NATIVE
+        given = [*self.parameters, *self.sweeps]
+        outputs = trial.statements(text)
+        return not any(each.error or _starts_with_stray_name(each, given) for each in outputs)
+
+    def _attempt(self, tree: Expr) -> object:
+        engine = self._engine_for(NATIVE, Context({}), False)
+        return engine.limited(work=_WORK_FOR_A_REWRITE).evaluate(tree, "moments")
 
 
 def _starts_with_stray_name(output: Output, given: list[str]) -> bool:
@@ -91,25 +103,3 @@ def _starts_with_stray_name(output: Output, given: list[str]) -> bool:
     names = output.expression.parameters if output.expression else frozenset()
     word = re.match(r"\w+", output.source)
     return bool(word and word[0] in names.difference(given, output._sweeps))
-
-
-def only_expression(program: Program, text: str) -> Expr:
-    """Return the tree of a text that must have exactly one answer."""
-    trees = []
-    for output in program.outputs(text):
-        if output.error:
-            raise output.error
-        trees += [output.expression] * (2 if output._sweeps else 1)
-    if len(trees) != 1 or trees[0] is None:
-        found = "several answers: run it as a program" if trees else "nothing to answer"
-        raise DiceSyntaxError(f"Expected one expression, but this has {found}.")
-    return trees[0]
-
-
-def _tree_from(entry: Entry, reader: Callable[..., object], text: str, engine: Any) -> Expr:
-    with Guard(entry):
-        tree = reader(text, engine)
-        if not isinstance(tree, Expr):
-            raise blame(entry, f"its reader returned {type(tree).__name__}, not an Expr.")
-        check_depth(tree, engine.limits)
-    return tree

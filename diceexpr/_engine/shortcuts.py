@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from diceexpr._engine.engine import default_engine
+from diceexpr._programs.statements import is_plain
 from diceexpr._results.candidate import Candidate
 from diceexpr._results.distribution import Distribution
 from diceexpr._results.moments import Moments
 from diceexpr._results.roll import Roll
 from diceexpr._syntax import parser
-from diceexpr._syntax.statements import is_plain
 from diceexpr._tree import Expr
 
 

@@ -1,1 +1,1 @@
-"""What evaluators and transformers return."""
+"""What plugins return, as plain data."""

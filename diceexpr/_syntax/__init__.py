@@ -1,1 +1,1 @@
-"""Text to tree and back."""
+"""From the text of one roll to its tree."""

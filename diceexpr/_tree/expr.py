@@ -193,6 +193,10 @@ class Definition:
         return replace(self, values=tuple(new.items()))
 
 
+Definitions = Mapping[str, Definition | str]
+"""Each name's definition, or else why it cannot be called."""
+
+
 class Number(Expr):
     """A literal: `3`, `0.25`. For negative numbers and other fractions, use `constant`."""
 

@@ -5,8 +5,8 @@ from itertools import islice
 from typing import Any
 
 from diceexpr._engine.engine import Engine, default_engine
-from diceexpr._engine.extensions import Property
 from diceexpr._errors import DiceError, NoSolution
+from diceexpr._extensions.kinds import Property
 from diceexpr._results.candidate import Candidate
 from diceexpr._results.distribution import Distribution
 from diceexpr._tree import Expr

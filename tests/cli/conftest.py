@@ -13,7 +13,7 @@ from click.testing import CliRunner
 
 import diceexpr as dx
 from diceexpr._cli.root import root
-from diceexpr._engine import discovery
+from diceexpr._extensions import discovery
 
 
 class Run(NamedTuple):

@@ -9,8 +9,8 @@ import pytest
 from click.testing import CliRunner
 
 import diceexpr as dx
-from diceexpr._engine.options import RESERVED_OPTIONS
-from diceexpr._engine.registry import RESERVED_NAMES
+from diceexpr._extensions.options import RESERVED_OPTIONS
+from diceexpr._extensions.registry import RESERVED_NAMES
 
 ROOT = Path(__file__).parents[2]
 TUTORIAL = (ROOT / "docs/plugins.md").read_text("utf-8")

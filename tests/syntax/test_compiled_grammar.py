@@ -6,7 +6,8 @@ import pytest
 
 import diceexpr as dx
 import diceexpr_grammar
-from diceexpr._syntax import cutting, lalr
+from diceexpr._programs import cutting
+from diceexpr._syntax import lalr
 
 
 def reading(text):

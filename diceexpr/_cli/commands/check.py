@@ -13,7 +13,7 @@ from diceexpr._cli import messages
 from diceexpr._cli.files import program_in
 from diceexpr._cli.settings import engine_of, find
 from diceexpr._errors import NoSolution
-from diceexpr._syntax.outputs import Slip
+from diceexpr._results.outputs import Slip
 from diceexpr._text import printable
 
 _EXAMPLES = """\b

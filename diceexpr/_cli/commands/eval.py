@@ -21,8 +21,8 @@ from diceexpr._cli.flags import (
 )
 from diceexpr._cli.plugin_flags import description, plugin_flags, plugin_options, summary
 from diceexpr._cli.settings import engine_of, find
-from diceexpr._engine.extensions import Evaluator
 from diceexpr._errors import DiceError
+from diceexpr._extensions.kinds import Evaluator
 
 _DEFAULT = "distribution"
 _EXAMPLES = """\b

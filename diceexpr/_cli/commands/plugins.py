@@ -10,9 +10,9 @@ import click
 from diceexpr._cli.flags import format_flag
 from diceexpr._cli.settings import engine_of
 from diceexpr._cli.terminal import write_utf8
-from diceexpr._engine.discovery import KINDS, Kind, Plugin
 from diceexpr._engine.engine import Engine
 from diceexpr._errors import DiceError
+from diceexpr._extensions.discovery import KINDS, Kind, Plugin
 from diceexpr._text import printable
 from diceexpr._views.formats.csv_rows import Sheet
 from diceexpr._views.formats.markdown import table_lines
@@ -59,7 +59,7 @@ def command(ctx: click.Context, output_format: str) -> None:
 
 def _read(engine: Engine, pack: str) -> _Pack:
     try:
-        found = engine._program().load(pack, False).values()
+        found = engine._reader().load(pack, is_file=False).values()
     except DiceError as error:
         return _Pack(error.message + error._place(), [])
     definitions = [each for each in found if not isinstance(each, str)]

@@ -21,7 +21,7 @@ from diceexpr._cli.plugin_flags import (
     summary,
 )
 from diceexpr._cli.settings import engine_of, find
-from diceexpr._engine.extensions import Transformer
+from diceexpr._extensions.kinds import Transformer
 
 _EXAMPLES = """\b
 Examples:

@@ -8,13 +8,13 @@ from functools import cached_property, partial
 from typing import Self
 
 from diceexpr._budget import Budget
-from diceexpr._engine.extensions import PoolFunction
-from diceexpr._engine.guard import Entry, metered
 from diceexpr._errors import DiceValueError
+from diceexpr._extensions.guard import Entry, metered
+from diceexpr._extensions.kinds import PoolFunction
 from diceexpr._numbers import Exact
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Fold(PoolFunction):
     """A function of a pool that meets one face at a time, so that no roll need be listed.
 
@@ -22,7 +22,7 @@ class Fold(PoolFunction):
     that shows, highest first. `answer(state, *numbers)` returns a number; by default, the state.
     """
 
-    function: Callable[..., Exact] = field(init=False, repr=False, compare=False)
+    function: Callable[..., Exact] = field(init=False, repr=False)
     start: Hashable
     step: Callable[..., Hashable]
     answer: Callable[..., Exact] | None = None

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import pluggy
 
-from diceexpr._engine.extensions import AnyFunction, Dialect, Evaluator, Pack, Transformer
+from diceexpr._extensions.kinds import AnyFunction, Dialect, Evaluator, Pack, Transformer
 
 if TYPE_CHECKING:
     import click

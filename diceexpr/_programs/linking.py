@@ -1,17 +1,14 @@
 """Tying each call to the definition that it names."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from diceexpr._errors import AmbiguousError, DiceSyntaxError, DiceValueError, Origin
 from diceexpr._text import abridged, printable
 from diceexpr._tree import Call, Expr
-from diceexpr._tree.expr import Definition, is_name
+from diceexpr._tree.expr import Definition, Definitions, is_name
 from diceexpr._tree.scopes import free_names
-
-Definitions = Mapping[str, Definition | str]
-"""Each name's definition, or else why it cannot be called."""
 
 
 def linked(tree: Expr, definitions: Definitions, hidden: Collection[str] = ()) -> Expr:

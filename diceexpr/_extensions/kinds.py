@@ -7,13 +7,13 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, get_args
 
-from diceexpr._engine.options import Option, declared_options
 from diceexpr._errors import DiceValueError
+from diceexpr._extensions.options import Option, declared_options
 from diceexpr._numbers import Exact
 from diceexpr._results.candidate import Candidate
-from diceexpr._syntax.outputs import Output
+from diceexpr._results.outputs import Output
 from diceexpr._tree.expr import Expr, is_name
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 Property = Literal["mean", "variance", "range", "distribution"]
 _PROPERTIES = get_args(Property)
+_Result = TypeVar("_Result", covariant=True)
 
 
 def _takes(signature: inspect.Signature, positional: int, keywords: Mapping[str, None]) -> bool:
@@ -41,23 +42,25 @@ def _check_name(name: str) -> None:
         raise DiceValueError(f"{name!r} must be lower-case letters, digits, - and _.")
 
 
-@dataclass(frozen=True)
-class _Extension:
+@dataclass(frozen=True, eq=False)
+class _Extension(Generic[_Result]):
     """A named function of a plugin."""
 
     name: str
-    function: Callable[..., object]
+    function: Callable[..., _Result]
 
     def __post_init__(self) -> None:
+        self._check_name(self.name)
         if not callable(self.function):
             raise DiceValueError(f"The function of '{self.name}' cannot be called.")
 
+    _check_name = staticmethod(_check_name)
 
-class _Runner(_Extension):
+
+class _Runner(_Extension[_Result]):
     """Something that is called as `function(expr, engine, **options)`."""
 
     def __post_init__(self) -> None:
-        _check_name(self.name)
         super().__post_init__()
         # A third positional parameter is most likely an option that lacks its `*`.
         signature = inspect.signature(self.function)
@@ -82,15 +85,14 @@ class _Runner(_Extension):
         return any(option.required for option in self._options.values())
 
 
-class Evaluator(_Runner):
+class Evaluator(_Runner[object]):
     """`function(expr, engine, *, options...)` returns a mapping, or an object of its own."""
 
 
-@dataclass(frozen=True)
-class Transformer(_Runner):
+@dataclass(frozen=True, eq=False)
+class Transformer(_Runner[Iterable[Candidate]]):
     """`function(expr, engine, *, options...)` yields candidates, best first."""
 
-    function: Callable[..., Iterable[Candidate]]
     _: KW_ONLY
     # Not `Collection`: against that, mypy takes `("mean",)` for a tuple of any `str`.
     preserves: Sequence[Property] | Set[Property] = ()
@@ -120,16 +122,16 @@ class Transformer(_Runner):
             raise DiceValueError(f"'{self.name}' needs a top of at least 1.")
 
 
-class _Callable(_Extension):
+class _Callable(_Extension[_Result]):
     """Something that the language can call by name."""
 
-    def __post_init__(self) -> None:
-        if not is_name(self.name):
+    @staticmethod
+    def _check_name(name: str) -> None:
+        if not is_name(name):
             raise DiceValueError(
-                f"{self.name!r} cannot be typed in an expression: use lower-case letters, digits "
+                f"{name!r} cannot be typed in an expression: use lower-case letters, digits "
                 "and _, and nothing that looks like dice or a keyword."
             )
-        super().__post_init__()
 
     @cached_property
     def _signature(self) -> inspect.Signature | None:
@@ -149,18 +151,12 @@ class _Callable(_Extension):
         raise DiceValueError(f"Expected the form {self.name}({names}), but found {arguments}.")
 
 
-@dataclass(frozen=True)
-class Function(_Callable):
+class Function(_Callable[Exact]):
     """`function(*numbers)` returns an int or a Fraction, always the same for the same numbers."""
 
-    function: Callable[..., Exact]
 
-
-@dataclass(frozen=True)
-class PoolFunction(_Callable):
+class PoolFunction(_Callable[Exact]):
     """`function(dice, *numbers)` gets a pool's dice as an ascending tuple, and returns a number."""
-
-    function: Callable[..., Exact]
 
     def _check_arguments(self, count: int) -> None:
         if not count:
@@ -168,25 +164,21 @@ class PoolFunction(_Callable):
         super()._check_arguments(count)
 
 
-@dataclass(frozen=True)
-class Macro(_Callable):
+class Macro(_Callable[Expr]):
     """`function(*trees)` returns the tree that the call stands for."""
-
-    function: Callable[..., Expr]
 
 
 AnyFunction = Function | PoolFunction | Macro
 
 
-@dataclass(frozen=True)
-class Dialect:
+@dataclass(frozen=True, eq=False)
+class Dialect(_Extension[object]):
     """`function(text, engine)` returns the tree for a roll in another tool's notation.
 
     With `whole_text`, it is handed a whole document or program, and yields each `Output`. `auto`
     then takes it for a file with one of its `suffixes`, or for a text that it `recognizes`.
     """
 
-    name: str
     function: Callable[[str, Any], Expr | Iterable[Output]]
     _: KW_ONLY
     whole_text: bool = False
@@ -194,16 +186,14 @@ class Dialect:
     suffixes: Sequence[str] = ()
 
     def __post_init__(self) -> None:
-        _check_name(self.name)
-        if not callable(self.function):
-            raise DiceValueError(f"The function of '{self.name}' cannot be called.")
+        super().__post_init__()
         if (self.recognizes or self.suffixes) and not self.whole_text:
             raise DiceValueError(f"'{self.name}' needs whole_text=True to be picked by auto.")
         if not all(re.fullmatch(r"(\.[a-z0-9]+)+", suffix) for suffix in self.suffixes):
             raise DiceValueError(f"The suffixes of '{self.name}' must be a list such as ['.md'].")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Pack:
     """A `.dice` file of definitions, for `use NAME`. It is read when it is first used."""
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from copy import copy
 
 from diceexpr._errors import DiceError, LimitError, PluginError
-from diceexpr._syntax.outputs import Output
-from diceexpr._syntax.statements import Program
+from diceexpr._programs.statements import Program
+from diceexpr._results.outputs import Output
 from diceexpr._tree import Expr
 
 _MOST_OFFERED = 8
@@ -14,21 +14,19 @@ _MOST_TRIALS = 40
 _MOST_CHARACTERS = 50_000
 
 
-def vetted(
-    program: Program, solve: Callable[[Expr], object], text: str, file: str | None, output: Output
-) -> Output:
+def vetted(program: Program, solve: Callable[[Expr], object], text: str, output: Output) -> Output:
     """Return an output of a text, once each rewrite in its refusal has been tried."""
     if not (error := output.error) or not error.rewrites:
         return output
     start, end = 0, len(text)
-    if file is not None:  # In a file, each statement answers for itself.
+    if program.file is not None:  # In a file, each statement answers for itself.
         reach = (error._origin.offset if error._origin else 0) + len(output.source)
         start = max(text.rfind(output.source, 0, reach), 0)
         end = start + len(output.source)
     before, after = text[:start], text[end:]
 
     def refusal_of(part: str) -> DiceError | None:
-        for each in copy(program).statements(part, file):
+        for each in copy(program).statements(part):
             if refusal := each.error or (each.expression and _fault(each.expression, solve)):
                 return refusal
         return None

@@ -8,8 +8,9 @@ from functools import wraps
 from typing import Any, NamedTuple
 
 from diceexpr._budget import Budget
-from diceexpr._engine.discovery import Plugin
-from diceexpr._errors import DiceError, LimitError, MalformedResultError, PluginError
+from diceexpr._errors import DiceError, MalformedResultError, PluginError
+from diceexpr._extensions.discovery import Plugin
+from diceexpr._limits import exhausted
 from diceexpr._numbers import Exact, bits_in, simplest
 from diceexpr._text import abridged, printable
 
@@ -60,10 +61,10 @@ def refusal_of(entry: Entry, error: BaseException) -> DiceError:
         refusal: DiceError = blame(entry, error.message)
     elif isinstance(error, DiceError):
         return error
-    elif isinstance(error, RecursionError) and entry.plugin.built_in:
-        refusal = LimitError("The expression is nested too deeply for Python's stack. Simplify it.")
-    elif isinstance(error, MemoryError):
-        refusal = LimitError("The machine ran out of memory. Lower the 'memory' limit to fit it.")
+    elif isinstance(error, MemoryError) or (
+        isinstance(error, RecursionError) and entry.plugin.built_in
+    ):
+        refusal = exhausted(error)
     else:
         refusal = blame(entry, describe(error))
     refusal.__cause__ = error

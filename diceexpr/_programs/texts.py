@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from diceexpr._engine.guard import Entry, Guard, blame
 from diceexpr._errors import DiceError
+from diceexpr._extensions.guard import Entry, Guard, blame
 from diceexpr._limits import Limits, exceeded
-from diceexpr._syntax.outputs import Output
+from diceexpr._results.outputs import Output
 from diceexpr._text import printable
 from diceexpr._tree.traversal import check_depth
 
@@ -20,10 +20,7 @@ def dialect_of(
     name = (file or "").lower()
     if name.endswith(SUFFIX):
         return None
-    readers = sorted(
-        (entry for entry in dialects if entry.item.whole_text),
-        key=lambda entry: (entry.plugin.built_in, entry.item.name),
-    )
+    readers = [entry for entry in dialects if entry.item.whole_text]
     for entry in readers:
         if name.endswith(tuple(entry.item.suffixes)):
             return entry

@@ -8,12 +8,12 @@ from threading import Lock
 from types import ModuleType
 from typing import Any
 
-from diceexpr._engine import discovery
-from diceexpr._engine.discovery import KINDS, Kind, Plugin
-from diceexpr._engine.guard import Entry, describe, failure_site
 from diceexpr._errors import DiceValueError, PluginWarning, unknown_name
-from diceexpr._syntax.linking import Definitions
+from diceexpr._extensions import discovery
+from diceexpr._extensions.discovery import KINDS, Kind, Plugin
+from diceexpr._extensions.guard import Entry, describe, failure_site
 from diceexpr._text import printable
+from diceexpr._tree.expr import Definitions
 
 # A promise: these never grow. A built-in added later yields to a plugin that has its name.
 RESERVED_NAMES: dict[Kind, tuple[str, ...]] = {

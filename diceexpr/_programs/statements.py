@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
@@ -10,17 +11,19 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from diceexpr._errors import DiceError, DiceSyntaxError, DiceValueError, Origin
+from diceexpr._extensions.registry import RESERVED_NAMES, Registry
 from diceexpr._limits import Limits, exceeded
 from diceexpr._numbers import Exact
-from diceexpr._syntax.linking import Definitions, defined, linked, merged
-from diceexpr._syntax.outputs import Output
+from diceexpr._programs.linking import defined, linked, merged
+from diceexpr._programs.sweeps import read_sweep
+from diceexpr._results.outputs import Output
 from diceexpr._syntax.parser import is_readable, parse
-from diceexpr._syntax.sweeps import read_sweep
 from diceexpr._text import printable
 from diceexpr._tree import Expr
+from diceexpr._tree.expr import Definitions
 
 if TYPE_CHECKING:
-    from diceexpr._syntax.cutting import Statement
+    from diceexpr._programs.cutting import Statement
 
 _TITLES = ("TITLE", "QUOTED_TITLE")
 # The patterns are text, compiled on first use: a plain roll needs none of them.
@@ -47,54 +50,48 @@ class Context(NamedTuple):
     """The names that will be given a value."""
 
 
-class Program:
+class Program(ABC):
     """A program being read. Its definitions and sweeps last from one text to the next."""
 
-    def __init__(
-        self,
-        limits: Limits,
-        read: Callable[[str, Context], Expr],
-        load: Callable[[str, bool], Definitions],
-        reserved: Sequence[str],
-        functions: Collection[str],
-        is_built_in: bool,
-    ) -> None:
-        self.limits, self.reserved, self.is_built_in = limits, reserved, is_built_in
-        self.functions = functions
-        self.read = read
-        """Returns the tree of an output, in its dialect."""
-        self.load = load
-        """Returns the definitions of a pack, or with True those of a file."""
+    is_built_in = False
+    colon_may_be_data = False
+    """Whether `read` may take a whole `name: ...`, so that it is tried if a title fails."""
+
+    def __init__(self, registry: Registry, limits: Limits, file: str | None) -> None:
+        self.registry, self.limits = registry, limits
+        self.file = file
+        """None for one line. In a file, even one named "", a statement starts at the margin."""
         self.definitions: Definitions = {}
         self.sweeps: dict[str, Sequence[Exact]] = {}
         self.parameters: Collection[str] = ()
         """The names that are given a value from outside the program."""
-        self.colon_may_be_data = False
-        """Whether `read` may take a whole `name: ...`, so that it is tried if a title fails."""
-        self.read_whole: Callable[[str, str | None], Iterator[Output] | None] = lambda *_: None
-        """Returns the outputs of a text and its file, if it is in a dialect of whole texts."""
-        self.vetted: Callable[[str, str | None, Output], Output] = lambda text, file, output: output
-        """Returns an output of a text and its file, with only such rewrites as have an answer."""
 
-    def outputs(self, text: str, file: str | None = None) -> Iterator[Output]:
-        """Yield each output. With a `file`, which may be "", a statement starts at the margin."""
-        own = (self.vetted(text, file, each) for each in self.statements(text, file))
-        return self.read_whole(text, file) or own
+    @abstractmethod
+    def load(self, name: str, *, is_file: bool) -> Definitions:
+        """Return the definitions of a pack or a file."""
 
-    def statements(self, text: str, file: str | None) -> Iterator[Output]:
+    def use(self, name: str, *, is_file: bool) -> None:
+        self.definitions = merged(self.definitions, self.load(name, is_file=is_file))
+
+    def read(self, text: str, context: Context) -> Expr:
+        """Return the tree of one output's roll."""
+        return parse(text, self.limits)
+
+    def statements(self, text: str) -> Iterator[Output]:
         """Yield each output of a text that is made of our own statements."""
         if len(text) > self.limits.length:
             yield Output(text, 1, error=exceeded(self.limits, "length"))
-        elif file is None and is_plain(text):
+        elif self.file is None and is_plain(text):
             yield self._output(text, Origin(text, 0), 1)
         else:
-            yield from self._taken(text, file)
+            yield from self._taken(text)
 
-    def _taken(self, text: str, file: str | None, *, is_trial: bool = False) -> Iterator[Output]:
-        from diceexpr._syntax.cutting import cut
+    def _taken(self, text: str, *, is_trial: bool = False) -> Iterator[Output]:
+        from diceexpr._programs.cutting import cut
 
+        file = self.file
         line, counted = 1, 0
-        for statement in cut(text, file is not None, partial(self._is_prose, text, file)):
+        for statement in cut(text, file is not None, partial(self._is_prose, text)):
             line, counted = line + text.count("\n", counted, statement.start), statement.start
             source = text[statement.start : statement.end].rstrip()
             origin = Origin(text, statement.start, file)
@@ -107,11 +104,11 @@ class Program:
             if output:
                 yield output
 
-    def _is_prose(self, text: str, file: str | None, statement: Statement) -> bool:
+    def _is_prose(self, text: str, statement: Statement) -> bool:
         """Say whether a `;` after a statement is prose's own, whose reader must see the rest."""
         if statement.token("DEF", "USE", "FOR"):
             return False
-        if self.colon_may_be_data and file is None and re.match(_TWO_CELLS, text):
+        if self.colon_may_be_data and self.file is None and re.match(_TWO_CELLS, text):
             return True
         rest = text[statement.body : statement.end]
         # `miss: 25` and `25%: miss` are readable, but as rows they have others after them.
@@ -139,7 +136,7 @@ class Program:
         elif statement.token("USE"):
             [name] = texts("PACK") or [texts("FILE")[0][1:-1]]
             is_file = bool(statement.token("FILE")) or name.lower().endswith(".dice")
-            self.definitions = merged(self.definitions, self.load(name, is_file))
+            self.use(name, is_file=is_file)
         elif word := statement.token("IN"):
             rewrite = f"{origin.text[: word.start]}={origin.text[word.end :]}"
             raise DiceSyntaxError("Expected the form for ac = 12..20.", rewrites=[rewrite])
@@ -154,7 +151,7 @@ class Program:
     def _define(
         self, name: str, parameters: Sequence[str], body: str, origin: Origin, offset: int
     ) -> None:
-        if name in self.reserved:
+        if name in RESERVED_NAMES["function"]:
             raise DiceValueError(f"The name '{name}' is reserved. Choose another.")
         earlier = self.definitions
         self.definitions = {**earlier, name: f"The definition of '{name}' was refused."}
@@ -169,7 +166,7 @@ class Program:
         if not (indents := re.findall(r"\n([^\S\n]++)(?=[^\s#])", source)):
             return
         flush = source.replace(f"\n{min(indents, key=len)}", "\n")
-        if not any(each.error for each in copy(self)._taken(flush, origin.file, is_trial=True)):
+        if not any(each.error for each in copy(self)._taken(flush, is_trial=True)):
             error.message = "An indented line continues the one above it. Start it at the margin."
             before, after = origin.text[: origin.offset], origin.text[origin.offset + len(source) :]
             error.args, error.rewrites = (error.message,), (before + flush + after,)
@@ -209,9 +206,9 @@ class Program:
             tree = linked(tree, self.definitions)
         elif not re.search(_WORD_OR_LOOKUP, statement):
             return tree
-        from diceexpr._syntax.slips import check_spelling, slips
+        from diceexpr._programs.slips import check_spelling, slips
 
-        check_spelling(tree, self.definitions, self.functions)
+        check_spelling(tree, self.definitions, self.registry.entries("function"))
         notes = (*tree.notes, *slips(tree, self.definitions.keys() - self.sweeps.keys()))
         return replace(tree, notes=tuple(dict.fromkeys(notes))) if notes != tree.notes else tree
 

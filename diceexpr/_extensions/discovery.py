@@ -7,9 +7,9 @@ from typing import Any, Literal, get_args
 
 import pluggy
 
-from diceexpr._engine import hooks
-from diceexpr._engine.extensions import AnyFunction, Dialect, Evaluator, Pack, Transformer
 from diceexpr._errors import DiceValueError
+from diceexpr._extensions import hooks
+from diceexpr._extensions.kinds import AnyFunction, Dialect, Evaluator, Pack, Transformer
 from diceexpr._text import unknown
 
 Kind = Literal["evaluator", "transformer", "function", "command", "dialect", "pack"]
