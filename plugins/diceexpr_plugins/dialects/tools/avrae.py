@@ -6,9 +6,8 @@ from typing import Any, ClassVar, NamedTuple
 
 import diceexpr as dx
 from diceexpr_plugins._rules.nodes import unlabelled
-from diceexpr_plugins.dialects.tools import arithmetic, scores
+from diceexpr_plugins.dialects.tools import arithmetic
 from diceexpr_plugins.dialects.tools.reader import Reader
-from diceexpr_plugins.dialects.tools.scores import FACE, Score
 from diceexpr_plugins.dialects.tools.terms import Term, Test, UnsupportedError
 
 _ADVANTAGE = re.compile(r"(?<!\S)(adv|dis)(?!\S)", re.I)
@@ -23,6 +22,10 @@ class _Operation(NamedTuple):
     tests: tuple[Test, ...] = ()
     ranks: Mapping[str, int] = {}
     """How many of the highest (`h`) and of the lowest (`l`) are selected."""
+
+    @property
+    def is_mixed(self) -> bool:
+        return len(self.ranks) + bool(self.tests) > 1
 
 
 class _Operated(NamedTuple):
@@ -105,7 +108,7 @@ class Avrae(Reader):
         operated, total = term, None
         for operation in operations:
             with self.applying(operation.start, operation.end):
-                if operation is operations[-1] and operation.word in "kp":
+                if operation is operations[-1] and operation.word in "kp" and operation.is_mixed:
                     operated, total = self._total(operated, operation)
                 else:
                     operated = _applied(operated, operation)
@@ -131,14 +134,9 @@ class Avrae(Reader):
             operations.append(last._replace(end=self.position))
         return operations
 
-    def _total(self, term: Term, operation: _Operation) -> tuple[Term, str | None]:
-        """Return a term and its total after a last `k` or `p`, which needs to leave no pool."""
+    def _total(self, term: Term, operation: _Operation) -> tuple[Term, str]:
+        """Return a term and its total after a last, mixed `k` or `p`, which need leave no pool."""
         keeps = operation.word == "k"
-        if not operation.ranks:
-            matched = (Score(test, FACE if keeps else 0) for test in operation.tests)
-            return scores.total(term, [Score(None, 0 if keeps else FACE), *matched])
-        if len(operation.ranks) == 1 and not operation.tests:
-            return _applied(term, operation), None
         if len(operation.ranks) == 2:
             self.note("Among equal dice, Avrae's h and l select the same ones, which count once.")
         term, pool = term.named()
@@ -158,7 +156,9 @@ def _applied(term: Term, operation: _Operation) -> Term:
     if word in ("mi", "ma"):
         return term.clamped("min" if word == "mi" else "max", tests[0].number)
     if word == "ra":
-        return term.with_one_more() if any(ranks.values()) else _one_more_on(term, tests)
+        if any(ranks.values()):
+            return term.with_one_more()
+        return term.exploded_at_most(1, tests) if tests else term
     if not ranks:
         match word:
             case "k":
@@ -168,7 +168,7 @@ def _applied(term: Term, operation: _Operation) -> Term:
             case "e":
                 return term.exploded(tests)
         return term.rerolled(tests, once=word == "ro")
-    if tests or len(ranks) > 1:
+    if operation.is_mixed:
         raise UnsupportedError("a union of unlike selectors that is not the last k or p")
     ((end, amount),) = ranks.items()
     if word == "ro":
@@ -176,7 +176,3 @@ def _applied(term: Term, operation: _Operation) -> Term:
     if word in ("rr", "e"):
         raise UnsupportedError("which selects by rank again and again")
     return term.selected(("k" if word == "k" else "d") + end, amount)
-
-
-def _one_more_on(term: Term, tests: Sequence[Test]) -> Term:
-    return term.exploded_at_most(1, tests) if tests else term

@@ -12,7 +12,6 @@ from diceexpr_plugins.dialects.tools.terms import Term, Test, UnsupportedError
 
 _FOR_GROUPS = (*SELECTIONS, "cs", "cf")
 _FOR_SPECIAL_DICE = (*_FOR_GROUPS, "r", "rr", "c")
-_OPPOSITES = {">": ["<="], ">=": ["<"], "<": [">="], "<=": [">"], "==": ["<", ">"]}
 
 
 class _Tally:
@@ -31,7 +30,7 @@ class _Tally:
         if word == "cs" and self._failures:
             raise UnsupportedError("after failures were marked")
         if word == "cs":
-            self._misses = [Test(op, test.number) for op in _OPPOSITES[test.operator]]
+            self._misses = [test.opposite]
         else:
             self._failures = [test]
 
@@ -145,9 +144,8 @@ class Foundry(Reader):
         term, amount = term.holding(self.number() or dx.Number(1))
         amount = f"max({amount}, 1)" if isinstance(amount, str) else amount or 1
         if action[0] == "k":
-            return term.selected(action, amount), min(fewest, amount) if isinstance(
-                amount, int
-            ) else 0
+            kept = min(fewest, amount) if isinstance(amount, int) else 0
+            return term.selected(action, amount), kept
         if isinstance(amount, int) and amount < fewest:
             return term.selected(action, amount), fewest - amount
         # Asked to drop all of the dice, Foundry drops none.

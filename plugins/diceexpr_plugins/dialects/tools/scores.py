@@ -1,8 +1,7 @@
 """The total of a pool in which some dice count as something other than their face."""
 
-from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise, zip_longest
+from itertools import zip_longest
 from typing import NamedTuple
 
 from diceexpr_plugins.dialects.tools.terms import Term, Test
@@ -26,12 +25,8 @@ def total(term: Term, scores: Sequence[Score]) -> tuple[Term, str]:
     if base == 0 and len(rules) == 1 and rules[0][1] == 1:
         return term, f"count({term.pool}, {rules[0][0]})"
     numbers = [base, *(number for test, value in rules for number in (test.number, value))]
-    is_literal = all(isinstance(each, int) or each in (FACE, MINUS_FACE) for each in numbers)
-    if is_literal and not {FACE, MINUS_FACE} & {*numbers}:
-        return _by_counts(term, int(base), rules)
-    if is_literal and term.is_dice and not term.modifiers and term.die[1:].isdigit():
-        die = _scored_die(int(term.die[1:]), base, rules)
-        return term, term.head.removesuffix(term.die) + die
+    if all(isinstance(each, int) or each in (FACE, MINUS_FACE) for each in numbers):
+        return _by_stretches(term, base, rules)
     score = str(base)
     for test, value in rules:
         score = f"if face {test.operator} {test.number} then {value} else {score}"
@@ -50,44 +45,28 @@ def parity_count(term: Term, remainder: int) -> str:
     return over_faces(term, f"(face%2 == {remainder})")
 
 
-def _score(face: int, base: int | str, rules: Sequence[tuple[Test, int | str]]) -> int | str:
-    return next((value for test, value in reversed(rules) if test.point.matches(face)), base)
+def _by_stretches(
+    term: Term, base: int | str, rules: Sequence[tuple[Test, int | str]]
+) -> tuple[Term, str]:
+    """Return a term and its total, as a part for each stretch of faces that score alike."""
 
+    def score(face: int) -> int | str:
+        return next((value for test, value in reversed(rules) if test.passes(face)), base)
 
-def _steps(base: int | str, rules: Sequence[tuple[Test, int | str]]) -> list[int]:
-    """Return the faces that score differently from the face below."""
-    edges = sorted({test.point.value + step for test, _ in rules for step in (0, 1)})
-    return [face for face in edges if _score(face - 1, base, rules) != _score(face, base, rules)]
-
-
-def _by_counts(term: Term, base: int, rules: Sequence[tuple[Test, int | str]]) -> tuple[Term, str]:
-    """Return a term and its total, as a count for each stretch of faces that scores alike."""
     term, pool = term.named()
-    steps = _steps(base, rules) or [0]
-    counts: Counter[str] = Counter({f"<={steps[0] - 1}": int(_score(steps[0] - 1, base, rules))})
-    for first, beyond in zip_longest(steps, steps[1:]):
-        score = int(_score(first, base, rules))
-        if beyond == first + 1:
-            counts[f"=={first}"] += score
-        else:
-            counts[f">={first}"] += score
-            counts[f">={beyond}"] -= 0 if beyond is None else score
-    terms = (
-        f"{times:+}*count({pool}, {test})".replace("+1*", "+").replace("-1*", "-")
-        for test, times in sorted(counts.items(), key=lambda item: -item[1])
-        if times
-    )
-    return term, "".join(terms) or f"0*{pool}"
-
-
-def _scored_die(sides: int, base: int | str, rules: Sequence[tuple[Test, int | str]]) -> str:
-    """Return a die whose faces are the scores of an ordinary die's."""
-    edges = [1, *(face for face in _steps(base, rules) if 1 < face <= sides), sides + 1]
-    faces: Counter[str] = Counter()
-    for first, beyond in pairwise(edges):
-        score = _score(first, base, rules)
-        if isinstance(score, int):
-            faces[str(score)] += beyond - first
-        else:
-            faces[f"{first}..{beyond - 1}" if score == FACE else f"{1 - beyond}..{-first}"] += 1
-    return f"d{{{','.join(f'{face}:{weight}' for face, weight in faces.items())}}}"
+    edges = sorted({int(test.number) + step for test, _ in rules for step in (0, 1)})
+    lowest = term.lowest if term.die else min(edges, default=0) - 2  # A group has no floor.
+    starts = [face for face in edges if face > lowest and score(face - 1) != score(face)]
+    parts: list[tuple[int, str]] = []
+    for first, beyond in zip_longest([lowest, *starts], starts):
+        tests = [f">={first}"] * (first > lowest or not starts)
+        tests += [] if beyond is None else [f"<{beyond}"]
+        *others, last = [f"=={first}"] if beyond == first + 1 else tests
+        dice = f"only({pool}, {others[0]})" if others else pool
+        if isinstance(value := score(first), str):
+            parts.append((1 if value == FACE else -1, f"only({dice}, {last})"))
+        elif value:
+            parts.append((value, f"count({dice}, {last})"))
+    parts.sort(key=lambda part: -part[0])
+    added = "".join(f"{times:+}*{part}" for times, part in parts)
+    return term, added.replace("+1*", "+").replace("-1*", "-") or f"0*{pool}"

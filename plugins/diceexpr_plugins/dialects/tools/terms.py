@@ -6,13 +6,16 @@ from it: `2d4kh1`, then exploded, is `let p = 2d4kh1 in pool(p,(count(p, ==4))d4
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import islice
 from typing import NamedTuple, Self
 
 import diceexpr as dx
+from diceexpr_plugins._rules.arithmetic import COMPARISONS
 
 _MOST_COPIED_NODES = 20
 _MOST_CAPPED_ROLLS = 20
+_OPPOSITES = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "==": "!="}
 
 
 class UnsupportedError(Exception):
@@ -29,15 +32,18 @@ class Test(NamedTuple):
         return f"{self.operator}{self.number}"
 
     @property
-    def point(self) -> dx.Point:
-        return dx.Point.of(self.operator, int(self.number))
+    def opposite(self) -> "Test":
+        return Test(_OPPOSITES[self.operator], self.number)
+
+    def passes(self, face: int) -> bool:
+        return COMPARISONS[self.operator](face, int(self.number))
 
     def after(self, word: str) -> str:
         """Return a reroll or an explosion on this test."""
         if isinstance(self.number, str):
             return f"{word}({self})"
-        operator, value = self.point.operator, self.point.value
-        return f"{word}{'' if operator == '==' else operator}{value}"
+        point = dx.Point.of(self.operator, self.number)
+        return f"{word}{point.operator.removeprefix('==')}{point.value}"
 
 
 @dataclass(frozen=True)
@@ -84,7 +90,8 @@ class Term:
 
     @property
     def pool(self) -> str:
-        return self.head + "".join(self.modifiers)
+        is_bare = self.modifiers and self.head.startswith("only")  # That takes no modifiers.
+        return (f"pool({self.head})" if is_bare else self.head) + "".join(self.modifiers)
 
     @property
     def is_dice(self) -> bool:
@@ -131,7 +138,10 @@ class Term:
     def _pooling(self, *members: str, size: int | None = None) -> Self:
         return replace(self, head=f"pool({','.join(members)})", modifiers=(), size=size)
 
-    def rerolled(self, tests: Sequence[Test], *, once: bool) -> Self:
+    def _passing(self, test: Test) -> Self:
+        return replace(self, head=f"only({self.pool}, {test})", modifiers=(), size=None)
+
+    def rerolled(self, tests: Sequence[Test], *, once: bool) -> "Term":
         word = "ro" if once else "rr"
         rerolls = [test.after(word) for test in tests]
         if self.is_dice:
@@ -141,22 +151,18 @@ class Term:
             return replace(self.then(*gap, *rerolls), size=self.size)
         term, pool = self.named()
         fresh = f"({matches(pool, tests)}){self.die}{'' if once else ''.join(rerolls)}"
-        term = term.without(tests)
-        return term._pooling(term.pool, fresh, size=self.size)
+        return term._pooling(term.without(tests).pool, fresh, size=self.size)
 
-    def rerolled_at_most(self, cap: int, test: Test) -> Self:
+    def rerolled_at_most(self, cap: int, test: Test) -> "Term":
         """Return the term with no more than `cap` of its dice rerolled, each once."""
         if self.size is not None and cap >= self.size:
             return self.rerolled([test], once=True)
         if test.operator != "==":
             raise UnsupportedError("a cap on rerolls of several faces")
         term, pool = self.named()
-        taken = f"min(count({pool}, {test}), {cap})"
-        others = [f"pool({pool})dl({taken})"]
-        if test.number != self.lowest:
-            rest = f"pool({pool})kl(count({pool}, <={test.number})-{taken})"
-            others = [_matching(pool, Test(">", test.number)), rest]
-        return term._pooling(*others, f"({taken}){self.die}", size=self.size)
+        others, spared = f"only({pool}, {test.opposite})", f"pool(only({pool}, {test}))dl{cap}"
+        fresh = f"(min(count({pool}, {test}), {cap})){self.die}"
+        return term._pooling(others, spared, fresh, size=self.size)
 
     def rerolled_by_rank(self, end: str, amount: int) -> Self:
         """Return the term with its highest (`h`) or lowest (`l`) dice rerolled once."""
@@ -196,24 +202,16 @@ class Term:
         sides = self.die.strip("d()")
         return Test("==", int(sides) if sides.isdigit() else sides if "(" in self.die else 1)
 
-    def without(self, tests: Sequence[Test]) -> Self:
+    def without(self, tests: Sequence[Test]) -> "Term":
         """Return the term less the dice that match."""
-        term = self
-        for test in tests:
-            term, pool = term.named()
-            if test.operator == "==":
-                sides = (Test(operator, test.number) for operator in "<>")
-                term = term._pooling(*(_matching(pool, side) for side in sides))
-            else:
-                term = term.then(f"d{'l' if '<' in test.operator else 'h'}(count({pool}, {test}))")
-        return term
+        return reduce(Term._passing, (test.opposite for test in tests), self)
 
-    def only(self, tests: Sequence[Test]) -> Self:
+    def only(self, tests: Sequence[Test]) -> "Term":
         """Return the dice that match."""
-        if not (tests := _disjoint(tests)):
-            return self
+        if len(tests := _disjoint(tests)) < 2:
+            return reduce(Term._passing, tests, self)
         term, pool = self.named()
-        return term._pooling(*(_matching(pool, test) for test in tests))
+        return term._pooling(*(f"only({pool}, {test})" for test in tests))
 
 
 def rolls(tree: dx.Expr) -> bool:
@@ -224,12 +222,6 @@ def matches(pool: str, tests: Sequence[Test]) -> str:
     """Return how many dice of a named pool pass any of some tests."""
     either = _disjoint(tests) or [Test(">=", 0), Test("<", 0)]
     return "+".join(f"count({pool}, {test})" for test in either)
-
-
-def _matching(pool: str, test: Test) -> str:
-    if test.operator == "==":
-        return f"pool({pool})dh(count({pool}, >{test.number}))kh(count({pool}, {test}))"
-    return f"pool({pool})k{'l' if '<' in test.operator else 'h'}(count({pool}, {test}))"
 
 
 def _disjoint(tests: Sequence[Test]) -> Sequence[Test]:
@@ -245,7 +237,7 @@ def _disjoint(tests: Sequence[Test]) -> Sequence[Test]:
         return []
     ends = [Test(op, end) for op, end in (("<", below), (">", above)) if end is not None]
     singles = (test for test in dict.fromkeys(tests) if test.operator == "==")
-    return [*ends, *(t for t in singles if not any(e.point.matches(int(t.number)) for e in ends))]
+    return [*ends, *(t for t in singles if not any(e.passes(int(t.number)) for e in ends))]
 
 
 def _argument(number: int | str) -> str:
