@@ -46,15 +46,15 @@ HIGHER, LOWER = icepool.highest(d20, d20), icepool.lowest(d20, d20)
 @rule("dnd5e", ("maximize(smites(4, 2, 1d20, 7, 15, 1d4, 1, 1d6))", 4, 2))
 @cache
 def smites(attacks, slots):
-    def after(roll):
-        throws = 2 if roll == 20 else int(roll >= 8)
+    def after(throws):
         plain = (throws @ d4 + 1 if throws else 0) + smites(attacks - 1, slots)
         if not (throws and slots):
             return plain
         spent = throws @ (d4 + d6) + 1 + smites(attacks - 1, slots - 1)
         return max(plain, spent, key=icepool.Die.mean)
 
-    return d20.map(after) if attacks else icepool.Die([0])
+    throws = d20.map(lambda roll: 2 if roll == 20 else int(roll >= 8))
+    return throws.map(after) if attacks else icepool.Die([0])
 
 
 @rule(
@@ -67,12 +67,11 @@ def smites(attacks, slots):
     ("attack_with(critical_on(19, 1d20), 0, 25, 1d8, 3)", d20, 0, 25, d8, 3, 19),
 )
 def attack(roll, bonus, ac, damage, extra, critical=20):
-    def dealt(natural, added):
-        if natural >= critical:
-            return damage + damage + extra
-        return damage + extra if natural != 1 and natural + added >= ac else 0
+    def throws(natural, added):
+        return 2 if natural >= critical else int(natural != 1 and natural + added >= ac)
 
-    return icepool.map(dealt, roll, bonus).map(lambda amount: max(amount, 0))
+    dealt = icepool.map(throws, roll, bonus).map({1: damage + extra, 2: damage + damage + extra})
+    return dealt.map(lambda amount: max(amount, 0))
 
 
 @rule("dnd5e", ("hit(1d20, 7, 15)",))
@@ -88,7 +87,8 @@ def turn(attacks):
         return icepool.Die([0])
     # After the first hit, the other attacks are plain ones.
     first, others = attack(d20, 5 + d4, 16, 3 @ d6, 4), attack(d20, 5 + d4, 16, d6, 4)
-    return first.map(lambda dealt: dealt + (attacks - 1) @ others if dealt else turn(attacks - 1))
+    after_hit = first.reroll([0], depth="inf") + (attacks - 1) @ others
+    return (first > 0).if_else(after_hit, turn(attacks - 1))
 
 
 @rule(
@@ -97,7 +97,7 @@ def turn(attacks):
     ("save_for_half_with(advantage(), 2, 15, 8d6)", HIGHER),
 )
 def save_for_half(roll):
-    return roll.map(lambda natural: (8 @ d6) // 2 if natural >= 13 else 8 @ d6)
+    return (roll >= 13).if_else((8 @ d6) // 2, 8 @ d6)
 
 
 @rule("dnd5e", ("rounds_to_drop(30, 2d6+1)",))

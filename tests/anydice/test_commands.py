@@ -45,4 +45,4 @@ def test_odds_that_were_rounded_are_not_called_exact(tmp_path, evaluator):
     assert [each["exact"] for each in answers] == [True, True, False, False]
     if evaluator == "distribution":
         assert [0 < each["truncated"] < 1e-100 for each in answers] == [False, False, True, True]
-    assert "tail" not in CliRunner().invoke(root, command).stdout
+    assert "endless" not in CliRunner().invoke(root, command).stdout

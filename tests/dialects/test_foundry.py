@@ -30,7 +30,7 @@ MODIFIERS = [
     ),
     *("dl1", "min2", "min3", "max2", "cs>=2", "cf<2", "df1", "df", "sf<=2", "even", "odd"),
 ]
-LEAST_CHANCE = Fraction(1, 3**7)
+LONGEST_FALL = 7
 
 
 @dataclass
@@ -41,14 +41,17 @@ class Result:
     failed: bool = False
 
 
+def parsed(modifier):
+    parts = re.fullmatch(r"([a-z]+)(?:(\d)(?=[<>=]))?([<>=]*)(\d?)", modifier)
+    return parts[1], int(parts[2] or 99), parts[3] or "=", int(parts[4] or 0)
+
+
 def total(count, modifiers, throw):
     def new():
         return Result(face := throw(), face)
 
     dice = [new() for _ in range(count)]
-    for modifier in modifiers:
-        parts = re.fullmatch(r"([a-z]+)(?:(\d)(?=[<>=]))?([<>=]*)(\d?)", modifier)
-        word, cap, test, number = parts[1], int(parts[2] or 99), parts[3] or "=", int(parts[4] or 0)
+    for word, cap, test, number in modifiers:
         if word in ("kh", "kl", "dh", "dl"):
             ranked = sorted(dice, key=lambda die: die.face, reverse=word[1] == "h")
             dice = ranked[:number] if word[0] == "k" else ranked[number:] or ranked
@@ -84,15 +87,14 @@ def score(die, word, matches, number):
 
 def listed_odds(count, modifiers):
     """Return the odds over the falls of d3s that are not too long to list."""
-    odds, falls = Counter(), [()]
+    ways, falls, steps = Counter(), [()], list(map(parsed, modifiers))
     while falls:
         fall = falls.pop()
-        chance = Fraction(1, 3 ** len(fall))
         try:
-            odds[total(count, modifiers, list(reversed(fall)).pop)] += chance
+            ways[total(count, steps, list(reversed(fall)).pop)] += 3 ** (LONGEST_FALL - len(fall))
         except IndexError:
-            falls += [(*fall, face) for face in (1, 2, 3) if chance > LEAST_CHANCE]
-    return odds
+            falls += [(*fall, face) for face in (1, 2, 3) if len(fall) < LONGEST_FALL]
+    return {value: Fraction(count, 3**LONGEST_FALL) for value, count in ways.items()}
 
 
 def test_modifiers_run_from_left_to_right():

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from fractions import Fraction
+from functools import cache
 from itertools import combinations, product
 from math import comb
 
@@ -109,20 +110,19 @@ def attempt(needed, kinds):
     ("maximize(gamble(0.25, 1, 2, -1, 0))", Fraction(1, 4), 1, "bbn"),
 )
 def gamble(cost, needed, kinds):
+    @cache
     def result(faces, is_pushed):
         dice = Counter(zip(kinds, faces, strict=True))
         success = int(faces.count(6) - 2 * dice["n", 6] >= needed)
         banes = is_pushed * (dice["b", 1] + dice["g", 1])
         return success - cost * banes, success, banes
 
+    pushed = cache(lambda *again: tally(lambda *faces: result(faces, 1), *again))
     found = Counter()
     for first in product(SIX, repeat=len(kinds)):
         stays = (old == 6 or (old == 1 and k in "bg") for k, old in zip(kinds, first, strict=True))
-        again = ([old] * 6 if stay else SIX for old, stay in zip(first, stays, strict=True))
-        options = (
-            Counter({result(first, 0): 6 ** len(kinds)}),
-            tally(lambda *f: result(f, 1), *again),
-        )
+        again = ((old,) * 6 if stay else SIX for old, stay in zip(first, stays, strict=True))
+        options = Counter({result(first, 0): 6 ** len(kinds)}), pushed(*again)
         found += max(options, key=lambda ways: sum(each[0] * n for each, n in ways.items()))
     return found
 

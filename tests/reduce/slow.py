@@ -76,16 +76,25 @@ def exact_sums(roll, allowed, rolls):
     return [_written(dice, moments.mean - _mean(dice)) for dice in ways(twelfths, rolls, 0)]
 
 
-def near_sums(roll, allowed, max_rolls, largest_multiplier):
-    """Yield every sum of fair dice and a constant whose mean is within a half of the roll's.
+def least_errors(roll, allowed, max_rolls, largest_multiplier):
+    """Yield the least error of each sum of fair dice, with a mean within a half of the roll's.
 
-    Constants lie on a grid twice as fine as the roll's totals.
+    Constants lie on a grid twice as fine as the roll's totals, and totals are counted on it.
     """
-    fine = 2 * lcm(*(total.denominator for total in _table(roll).counts))
-    mean, half = dx.moments(roll).mean, Fraction(1, 2)
+    table = _table(roll)
+    fine = 2 * lcm(*(total.denominator for total in table.counts))
+    wanted = {int(total * fine): ways for total, ways in table.counts.items()}
+
+    def error(own, steps):
+        gaps = Counter({total: ways * own.total for total, ways in wanted.items()})
+        gaps.subtract({v * fine + steps: ways * table.total for v, ways in own.counts.items()})
+        widest = max(map(abs, accumulate(gaps[total] for total in sorted(gaps))))
+        return Fraction(widest, own.total * table.total)
+
+    half = Fraction(1, 2)
     singles = [(a, k) for k in allowed for a in range(1, largest_multiplier + 1)]
     for rolls in range(max_rolls + 1):
         for dice in combinations_with_replacement(singles, rolls):
-            exact = mean - _mean(dice)
-            for steps in range(ceil((exact - half) * fine), floor((exact + half) * fine) + 1):
-                yield _written(dice, Fraction(steps, fine))
+            own, exact = _table(_written(dice, 0)), table.mean - _mean(dice)
+            constants = range(ceil((exact - half) * fine), floor((exact + half) * fine) + 1)
+            yield min(error(own, steps) for steps in constants)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import diceexpr as dx
 from diceexpr.testing import expressions
-from reduce.slow import answers, best, max_error, near_sums
+from reduce.slow import answers, best, least_errors, max_error
 
 ATTACK = "let r = 2d20kh1 in if r == 20 then 4d6+4 else if r > 1 and r+7 >= 17 then 2d6+4 else 0"
 
@@ -50,14 +50,11 @@ def test_reaches_the_known_errors_and_proves_them_best(roll, max_rolls, target):
     ],
 )
 def test_the_best_few_are_those_of_an_exhaustive_search(roll, max_rolls, dice):
-    errors = {}
-    for other in near_sums(roll, dice, max_rolls, largest_multiplier=8 if max_rolls <= 2 else 4):
-        terms = tuple(str(node) for node in getattr(other, "terms", [other]) if "d" in str(node))
-        errors[terms] = min(max_error(roll, other), errors.get(terms, 1))
+    errors = least_errors(roll, dice, max_rolls, largest_multiplier=8 if max_rolls <= 2 else 4)
     found = list(islice(answers(roll, max_rolls, dice, closest=True), 3))
     assert found[0].details["optimal"]
     assert [answer.details["max_error"] for answer in found] == pytest.approx(
-        sorted(errors.values())[:3], abs=1e-12
+        sorted(errors)[:3], abs=1e-12
     )
 
 
