@@ -10,16 +10,14 @@ from diceexpr._errors import DiceError
 from diceexpr._limits import exhausted
 from diceexpr._numbers import Exact, exact_text
 from diceexpr._results.candidate import Candidate
-from diceexpr._results.distribution import Distribution
-from diceexpr._results.outcomes import Outcomes
+from diceexpr._results.outcomes import Odds
 from diceexpr._results.roll import Roll
 from diceexpr._text import abridged, printable
 from diceexpr._tree import Expr
 
 if TYPE_CHECKING:
-    from diceexpr._results.comparison import Comparison
+    from diceexpr._results.comparison import Pair
 
-Odds = Distribution | Outcomes
 _Item = TypeVar("_Item")
 
 
@@ -44,8 +42,7 @@ class Compared(NamedTuple):
 
     result: Sequence[Odds]
     sides: Sequence[Question]
-    comparison: "Comparison | None" = None
-    """Only numbers have one."""
+    pairs: "Sequence[Pair]"
 
 
 class Custom(NamedTuple):

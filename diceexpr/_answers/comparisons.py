@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
-from math import comb
 
-from diceexpr._answers.answer import Answer, Compared, Odds
+from diceexpr._answers.answer import Answer, Compared
 from diceexpr._answers.questions import Question, with_columns
 from diceexpr._answers.request import Request, Solver
 from diceexpr._budget import Budget, table_bytes
@@ -12,10 +11,8 @@ from diceexpr._errors import DiceValueError
 from diceexpr._numbers import Exact
 from diceexpr._results.comparison import compare
 from diceexpr._results.distribution import Distribution
+from diceexpr._results.outcomes import Odds
 from diceexpr._tree import Expr
-
-_UNITS_PER_PAIR = 100
-_UNITS_PER_WORD = 10
 
 
 def comparisons(request: Request, questions: Sequence[Question], solve: Solver) -> Iterator[Answer]:
@@ -113,7 +110,8 @@ def _comparison(whole: Question, sides: Sequence[Answer], budget: Budget) -> Ans
     answer.input = _joined(questions)
     answer._note(f"{side.title or side.input}: {note}" for side in sides for note in side.notes)
     with answer._attempt():
-        answer._found = _side_by_side([side.result for side in sides], questions, budget)
+        tables = [side.result for side in sides]
+        answer._found = Compared(tables, questions, compare(tables, budget))
     return answer
 
 
@@ -121,11 +119,3 @@ def _kind(table: Odds) -> str:
     if isinstance(table, Distribution):
         return "numbers"
     return f"a record of {', '.join(table.fields)}" if table.fields else "words"
-
-
-def _side_by_side(tables: Sequence[Odds], sides: Sequence[Question], budget: Budget) -> Compared:
-    if numbers := [table for table in tables if isinstance(table, Distribution)]:
-        return Compared(tables, sides, compare(numbers, budget))
-    words = sum(len(table.counts) for table in tables)
-    budget.spend(comb(len(tables), 2) * _UNITS_PER_PAIR + len(tables) * words * _UNITS_PER_WORD)
-    return Compared(tables, sides)

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 
-from diceexpr._answers.answer import Answer
-from diceexpr._answers.plain import custom
+from diceexpr._answers.answer import Answer, Candidates
+from diceexpr._answers.plain import custom, plain_fields
+from diceexpr._answers.questions import Question
 from diceexpr._answers.request import Solver
 from diceexpr._engine.engine import Engine
-from diceexpr._errors import LimitError
+from diceexpr._errors import DiceError, LimitError
+from diceexpr._results.candidate import Candidate
 from diceexpr._results.distribution import Distribution
 from diceexpr._results.moments import Moments
 from diceexpr._results.outcomes import Outcomes
@@ -59,3 +61,21 @@ def evaluating_in_one_call(
             raise call._advised(refusal, evaluator, expr) from None
 
     return solve
+
+
+def as_answer(item: object) -> Answer:
+    """Return the answer that shows a result, a candidate or a refusal which no request gave."""
+    if isinstance(item, Answer):
+        return item
+    if isinstance(item, DiceError):
+        return Answer(Question(item._origin.text if item._origin else "", error=item))
+    expression = getattr(item, "_expression", None) if isinstance(item, CoreResult) else None
+    answer = Answer(Question("" if expression is None else str(expression)))
+    answer.expression = expression
+    answer._note(expression.notes if expression else ())
+    if isinstance(item, Candidate):
+        answer._note(item.notes)
+        answer._found = Candidates([Candidate(item.expr, item.comment, plain_fields(item.details))])
+    else:
+        answer._found = item if isinstance(item, CoreResult) else custom(item)
+    return answer

@@ -68,4 +68,6 @@ def with_columns(questions: Sequence[Question]) -> list[Question]:
         for name, values in {**fixed, **question.sweeps}.items():
             columns[name] = columns.get(name) or any(value.denominator > 1 for value in values)
     has_titles = any(question.title for question in questions)
+    if not (columns or has_titles):
+        return list(questions)
     return [question._replace(columns=columns, has_titles=has_titles) for question in questions]

@@ -7,13 +7,14 @@ from dataclasses import replace
 from itertools import islice
 from typing import cast
 
-from diceexpr._answers.answer import Answer, Candidates, Odds
+from diceexpr._answers.answer import Answer, Candidates
 from diceexpr._answers.plain import plain_fields
 from diceexpr._answers.questions import Input
 from diceexpr._answers.request import Solver
 from diceexpr._engine.engine import Engine
 from diceexpr._errors import DiceError
 from diceexpr._results.candidate import Candidate
+from diceexpr._results.outcomes import Odds
 from diceexpr._tree import Expr
 
 _KEPT = 12  # A chart has room for no more, and a stream can be endless.

@@ -9,8 +9,6 @@ import sys
 from contextlib import suppress
 from typing import Any
 
-from diceexpr._cli.root import root
-
 _ALLOCATIONS_PER_COLLECTION = 200_000
 
 
@@ -48,5 +46,7 @@ def main() -> None:
     gc.freeze()
     atexit.register(gc.freeze)  # Nor is any worth looking for on the way out.
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    from diceexpr._cli.root import root
+
     # On Windows click would expand the `*` of `2d6*3` as a file pattern.
     root(prog_name="diceexpr", windows_expand_args=False)

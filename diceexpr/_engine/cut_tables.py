@@ -24,10 +24,10 @@ def with_moments(
     table: Distribution | Outcomes, tree: Expr, lowered: Expr, moments: Callable[[Expr], Moments]
 ) -> Distribution | Outcomes:
     if isinstance(table, Distribution):
-        return table._of(tree, partial(moments, lowered))
+        return table._with(_expression=tree, _true_moments=partial(moments, lowered))
     if isinstance(lowered, Aim):  # A field alone would be another aim, with another strategy.
         return table
-    return table._of(lambda name: moments(_field(lowered, name)))
+    return table._with(_true_moments=lambda name: moments(_field(lowered, name)))
 
 
 def _field(node: Expr, name: str) -> Expr:

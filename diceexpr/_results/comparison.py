@@ -1,18 +1,20 @@
 """How independent rolls fare against one another, exactly."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, groupby
+from math import comb
 from typing import Any, NamedTuple
 
 from diceexpr._budget import Budget
 from diceexpr._numbers import Exact, bits_in, ratio
 from diceexpr._results.distribution import Distribution
-from diceexpr._results.outcomes import Outcomes
+from diceexpr._results.outcomes import Odds, Outcomes
 from diceexpr._results.sampling import widest_margin
 
 _FLINT_BITS = 1_000  # From here FLINT multiplies faster than Python, conversion included.
+_UNITS_PER_PAIR = 100
+_UNITS_PER_WORD = 10
 
 
 class Lead(NamedTuple):
@@ -23,22 +25,24 @@ class Lead(NamedTuple):
     high: Exact
 
 
-@dataclass(frozen=True)
-class Pair:
-    """Two tables, by their places in the comparison. The chances are those of the first."""
+class Pair(NamedTuple):
+    """Two tables, by their places in the comparison. The chances are those of the first.
+
+    Words have no order, so they have no `beats`, `loses` or `leads`, and their gap is at one word.
+    """
 
     first: int
     second: int
-    beats: Fraction
+    beats: Fraction | None
     ties: Fraction
-    loses: Fraction
+    loses: Fraction | None
     gap: Fraction
     """The most by which their chances of reaching any target differ; 0 if cut tails explain it."""
-    gap_at: Exact | None
+    gap_at: Any
     """The lowest outcome with that gap, or None if the odds are the same."""
     gap_leader: int | None
     """The table that is ahead there."""
-    leads: tuple[Lead, ...]
+    leads: tuple[Lead, ...] = ()
     """Who is ahead where, in ascending order. A lead that cut tails could explain is left out."""
 
     @property
@@ -47,13 +51,7 @@ class Pair:
         return tuple(lead.low for lead in self.leads[1:])
 
 
-@dataclass(frozen=True)
-class Comparison:
-    tables: tuple[Distribution, ...]
-    pairs: tuple[Pair, ...]
-
-
-def explained_gap(*tables: Distribution | Outcomes) -> Fraction:
+def _explained_gap(*tables: Odds) -> Fraction:
     """Return how far apart their chances can seem for cut tails or by luck, and be the same.
 
     For two estimates, that is just over the Kolmogorov-Smirnov bound at 95%.
@@ -62,11 +60,27 @@ def explained_gap(*tables: Distribution | Outcomes) -> Fraction:
     return sum(each, Fraction(0))
 
 
-def compare(tables: Sequence[Distribution], budget: Budget) -> Comparison:
-    """Compare every two tables, in one pass over each pair."""
-    budget.spend((len(tables) - 1) * _work(tables))
+def compare(tables: Sequence[Any], budget: Budget) -> list[Pair]:
+    """Compare every two tables, which are all of one kind, in one pass over each pair."""
     places = combinations(range(len(tables)), 2)
-    return Comparison(tuple(tables), tuple(_pair(tables, *pair) for pair in places))
+    if isinstance(tables[0], Distribution):
+        budget.spend((len(tables) - 1) * _work(tables))
+        return [_pair(tables, *pair) for pair in places]
+    words = sum(len(table.counts) for table in tables)
+    budget.spend(comb(len(tables), 2) * _UNITS_PER_PAIR + len(tables) * words * _UNITS_PER_WORD)
+    return [_pair_of_words(tables, *pair) for pair in places]
+
+
+def _pair_of_words(tables: Sequence[Outcomes], first: int, second: int) -> Pair:
+    a, b = tables[first], tables[second]
+    ways = {it: (a._counts.get(it, 0), b._counts.get(it, 0)) for it in (*a.counts, *b.counts)}
+    whole = a.total * b.total
+    ties = ratio(sum(x * y for x, y in ways.values()), whole)
+    leads = {outcome: x * b.total - y * a.total for outcome, (x, y) in ways.items()}
+    at = max(leads, key=lambda outcome: abs(leads[outcome]))
+    if (gap := ratio(abs(leads[at]), whole)) > _explained_gap(a, b):
+        return Pair(first, second, None, ties, None, gap, at, first if leads[at] > 0 else second)
+    return Pair(first, second, None, ties, None, Fraction(0), None, None)
 
 
 def _work(tables: Sequence[Distribution]) -> int:
@@ -94,7 +108,7 @@ def _pair(tables: Sequence[Distribution], first: int, second: int) -> Pair:
     whole = a.total * b.total
     integer = _integer_type(whole)
     a_total, b_total = integer(a.total), integer(b.total)
-    cut = explained_gap(a, b)
+    cut = _explained_gap(a, b)
     noise = integer(whole * cut.numerator // cut.denominator)
 
     beats = ties = b_below = advantage = gap = integer(0)

@@ -6,32 +6,32 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from math import isinf, isnan
 from numbers import Real
 from operator import index, mul, sub
-from types import MappingProxyType
 from typing import Any
 
 from diceexpr._errors import DiceError, DiceValueError, MalformedResultError
 from diceexpr._numbers import Exact, exact, ratio
 from diceexpr._results.moments import Moments
-from diceexpr._results.sampling import chance_margin, sample_moments
+from diceexpr._results.sampling import sample_moments
 from diceexpr._results.shown import shown
 from diceexpr._results.strategy import Strategy
+from diceexpr._results.table import Table
 from diceexpr._tree import Expr
 
 
-class Distribution:
-    """How many ways each outcome can happen.
+class Distribution(Table[Exact]):
+    """A table of numbers.
 
-    `truncated` is 0, or the most by which a probability can be off where an endless tail was cut
-    short. Every outcome in the table can really happen. The counts of a cut table do not give the
-    roll's mean or variance, so whoever cut it passes what they know as `moments`.
-    `strategy` is how to play for these odds, if the roll has choices.
-
-    A table that is `sampled` is an estimate: its counts are of so many random rolls, `samples`.
+    The counts of a cut table do not give the roll's mean or variance, so whoever cut it passes what
+    they know as `moments`.
     """
+
+    _expression: Expr | None = None
+    _true_moments: Callable[[], Moments] | None = None
+    """Finds the figures that a cut may hide."""
 
     def __init__(
         self,
@@ -48,33 +48,10 @@ class Distribution:
             raise DiceValueError("A distribution needs an outcome, and each count must be above 0.")
         self._values = sorted(counts)
         in_order = self._values == list(counts)
-        self._counts = dict(counts) if in_order else {each: counts[each] for each in self._values}
-        self._truncated = Fraction(truncated)
-        self.strategy = strategy
-        self.samples = self.total if sampled else None
-        self._expression: Expr | None = None
-        self._true_moments: Callable[[], Moments] | None = None
+        ordered = dict(counts) if in_order else {each: counts[each] for each in self._values}
+        super().__init__(ordered, truncated, strategy, sampled)
         if moments:
             self.moments = moments
-
-    def _of(self, expression: Expr | None, true_moments: Callable[[], Moments]) -> "Distribution":
-        """Return these counts as the table of an expression, whose figures a cut may hide."""
-        table = object.__new__(type(self))
-        vars(table).update(vars(self), _expression=expression, _true_moments=true_moments)
-        return table
-
-    @property
-    def counts(self) -> Mapping[Exact, int]:
-        """The ways to get each outcome, in ascending order of outcome. Read-only."""
-        return MappingProxyType(self._counts)
-
-    @property
-    def truncated(self) -> Fraction:
-        return self._truncated
-
-    @cached_property
-    def total(self) -> int:
-        return sum(self._counts.values())
 
     @property
     def min(self) -> Exact:
@@ -96,9 +73,9 @@ class Distribution:
     def moments(self) -> Moments:
         """The figures of the roll itself, and not of a cut table of it."""
         if not self.truncated:
-            mean = ratio(self._weighted_sum(squared=False), self.total)
-            square = ratio(self._weighted_sum(squared=True), self.total)
-            seen = Moments(mean, square - mean**2, self.min, self.max)
+            total, first = self.total, self._weighted_sum(squared=False)
+            variance = ratio(self._weighted_sum(squared=True) * total - first**2, total**2)
+            seen = Moments(ratio(first, total), variance, self.min, self.max)
             return sample_moments(seen, self._values, self.samples) if self.samples else seen
         if self._true_moments:
             with suppress(DiceError):
@@ -132,10 +109,6 @@ class Distribution:
         """Return the chance of this outcome or a lower one."""
         return self._chance(self._values[: bisect_right(self._values, _exact(value))])
 
-    def margin(self, chance: Exact | float) -> float:
-        """Return the 95% margin of a chance that was read off an estimate; otherwise 0."""
-        return chance_margin(float(chance), self.samples) if self.samples else 0.0
-
     def _chance(self, values: list[Exact]) -> Fraction:
         return ratio(sum(map(self._counts.__getitem__, values)), self.total)
 
@@ -151,23 +124,8 @@ class Distribution:
             for (value, count), left in zip(self._counts.items(), remaining, strict=False)
         ]
 
-    def __repr__(self) -> str:
-        return shown(self)
-
     def _repr_html_(self) -> str:
         return shown(self, html=True)
-
-    def __eq__(self, other: object) -> bool:
-        """Say whether the odds are the same, whatever the scale of the counts."""
-        if not isinstance(other, Distribution):
-            return NotImplemented
-        pairs = zip(self._counts.values(), other._counts.values(), strict=True)
-        return self._values == other._values and all(
-            a * d == b * c for (a, b), (c, d) in pairwise(pairs)
-        )
-
-    def __hash__(self) -> int:
-        return hash(tuple(self._values))
 
     def __getstate__(self) -> dict[str, Any]:
         # Take along the figures that need an engine, and not the engine with all its plugins.

@@ -5,27 +5,28 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import chain
-from types import MappingProxyType
 from typing import Any
 
 from diceexpr._errors import DiceValueError, MalformedResultError
 from diceexpr._numbers import Exact, ratio
 from diceexpr._results.distribution import Distribution
 from diceexpr._results.moments import Moments
-from diceexpr._results.sampling import chance_margin
-from diceexpr._results.shown import shown
 from diceexpr._results.strategy import Strategy
+from diceexpr._results.table import Table
 from diceexpr._text import unknown
 
 Outcome = str | tuple[Exact | str, ...]
 
 
-class Outcomes:
-    """How many ways each word, or each record, can happen. The options are as in `Distribution`.
+class Outcomes(Table[Outcome]):
+    """A table of words, or of records.
 
     A record is a tuple of numbers and words, one for each of the `fields`. For a cut table,
     `moments` holds what is known of each field of numbers, by name.
     """
+
+    _true_moments: Callable[[str], Moments] | None = None
+    """Finds the figures of a field, which a cut may hide."""
 
     def __init__(
         self,
@@ -37,37 +38,17 @@ class Outcomes:
         strategy: Strategy | None = None,
         sampled: bool = False,
     ) -> None:
-        self._counts = dict(counts)
         self.fields = tuple(fields)
-        self.strategy = strategy
-        self.truncated = Fraction(truncated)
-        if not counts or not all(type(count) is int and count > 0 for count in counts.values()):
+        if set(map(type, counts.values())) != {int} or min(counts.values()) <= 0:
             raise MalformedResultError("Outcomes need an outcome, each with a whole count above 0.")
         if not _fit(counts, self.fields):
             raise MalformedResultError("Each outcome must be a word, or a tuple for the fields.")
-        self.total = sum(counts.values())
-        self.samples = self.total if sampled else None
+        super().__init__(dict(counts), truncated, strategy, sampled)
         self._moments = dict(moments or {})
-        self._true_moments: Callable[[str], Moments] | None = None
-
-    def _of(self, true_moments: Callable[[str], Moments]) -> "Outcomes":
-        """Return these counts with a way to find the figures of a field, which a cut may hide."""
-        table = object.__new__(type(self))
-        vars(table).update(vars(self), _true_moments=true_moments)
-        return table
-
-    @property
-    def counts(self) -> Mapping[Outcome, int]:
-        """The ways to get each outcome. Numbers ascend; words are as first written. Read-only."""
-        return MappingProxyType(self._counts)
 
     def probability(self, outcome: Outcome) -> Fraction:
         """Return the chance of exactly this word, or of this tuple of a record's values."""
         return ratio(self._counts.get(outcome, 0), self.total)
-
-    def margin(self, chance: Exact | float) -> float:
-        """Return the 95% margin of a chance that was read off an estimate; otherwise 0."""
-        return chance_margin(float(chance), self.samples) if self.samples else 0.0
 
     def marginal(self, field: str) -> "Distribution | Outcomes":
         """Return the table of one field of a record, whatever the others show."""
@@ -86,28 +67,23 @@ class Outcomes:
             return Outcomes(words, truncated=cut, sampled=sampled)
         known = self._moments.get(field)
         table = Distribution(numbers, truncated=cut, moments=known, sampled=sampled)
-        return table._of(None, partial(self._true_moments, field)) if self._true_moments else table
+        find = self._true_moments
+        return table._with(_true_moments=partial(find, field)) if find else table
 
     def __eq__(self, other: object) -> bool:
-        """Say whether the odds are the same, whatever the scale of the counts."""
-        if not isinstance(other, Outcomes):
-            return NotImplemented
-        return (self.fields, self._counts.keys()) == (other.fields, other._counts.keys()) and all(
-            count * other.total == other._counts[key] * self.total
-            for key, count in self._counts.items()
-        )
+        differs = isinstance(other, Outcomes) and self.fields != other.fields
+        return not differs and super().__eq__(other)
 
-    def __hash__(self) -> int:
-        return hash(frozenset(self._counts))
-
-    def __repr__(self) -> str:
-        return shown(self)
+    __hash__ = Table.__hash__
 
     def __getstate__(self) -> dict[str, Any]:
         # Take along the figures that need an engine, and not the engine with all its plugins.
         margins = {name: self.marginal(name) for name in self.fields if self.truncated}
         known = {name: it.moments for name, it in margins.items() if isinstance(it, Distribution)}
         return {**self.__dict__, "_moments": self._moments | known, "_true_moments": None}
+
+
+Odds = Distribution | Outcomes
 
 
 def _fit(outcomes: Collection[Any], fields: Sequence[str]) -> bool:

@@ -4,15 +4,19 @@ Their text is plain: a format escapes it as it must.
 """
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from diceexpr._errors import DiceError
-from diceexpr._views.layout.bins import Bin
-from diceexpr._views.layout.cells import Cell, Chance, aligned, text_of
-from diceexpr._views.layout.curve import Curve
+from diceexpr._results.distribution import Distribution
+from diceexpr._results.outcomes import Odds, Outcomes
+from diceexpr._views.layout.bins import Bin, binned
+from diceexpr._views.layout.cells import Cell, aligned, chance, text_of
+from diceexpr._views.layout.curve import Curve, slack_of
+from diceexpr._views.layout.digest import merged_order
+from diceexpr._views.layout.facts import outcome_label
 from diceexpr._views.layout.figures import LONGEST
 from diceexpr._views.layout.plots import Plot, chance_plot
-from diceexpr._views.layout.series import Series, histogram, series_from
+from diceexpr._views.layout.series import Series, bin_labels, series_from
 
 
 class Title(NamedTuple):
@@ -65,7 +69,10 @@ class Histogram(NamedTuple):
     view: str
 
     def bars(self, rows: int, longest_label: int = LONGEST) -> Bars:
-        return Bars(self.header, *histogram(self.curves, self.view, rows, longest_label), self.view)
+        header, curves, view = self
+        bins = binned(curves, rows)
+        series = [series_from([curve.chance(*bin, view) for bin in bins]) for curve in curves]
+        return Bars(header, bin_labels(curves, bins, view, longest_label), series, bins, view)
 
 
 class Sentences(NamedTuple):
@@ -111,7 +118,21 @@ def table_of(
     return Table(header, lined_up, caption, rows)
 
 
-def bars_of(
-    header: Sequence[str], labels: Sequence[str], chances: Iterable[Sequence[Chance]]
+def word_bars(header: Sequence[str], tables: Sequence[Outcomes]) -> Bars:
+    """Return a row for each word, or record, of any of some tables."""
+    outcomes = merged_order(table.counts for table in tables)
+    return _bars(header, list(map(outcome_label, outcomes)), outcomes, tables)
+
+
+def verdict_bars(header: Sequence[str], tests: Sequence[Distribution]) -> Bars:
+    return _bars(header, ["true", "false"], [1, 0], tests)
+
+
+def _bars(
+    header: Sequence[str], labels: Sequence[str], outcomes: Sequence[Any], tables: Sequence[Odds]
 ) -> Bars:
-    return Bars(header, labels, list(map(series_from, chances)))
+    def series(table: Odds) -> Series:
+        ways, slack = table.counts.get, slack_of(table)
+        return series_from([chance(ways(each, 0), table.total, slack) for each in outcomes])
+
+    return Bars(header, labels, list(map(series, tables)))

@@ -15,7 +15,6 @@ from diceexpr._views.layout.facts import (
     deviation_cell,
     is_test,
     mean_cell,
-    name_of,
     range_text,
     span_text,
 )
@@ -25,9 +24,12 @@ from diceexpr._views.layout.figures import as_decimal, as_percent, in_full
 @shown.register
 def _distribution(table: Distribution, *, html: bool = False) -> str:
     if html:
-        from diceexpr._views.formats.notebook import distribution_html
+        from diceexpr._answers.evaluations import as_answer
+        from diceexpr._views.formats.notebook import html_of
+        from diceexpr._views.results import view_of
+        from diceexpr._views.view import Style
 
-        return distribution_html(table)
+        return html_of(view_of(as_answer(table)).display(Style()))
     if is_test(table):
         figures = [f"chance {as_percent(table.probability(1), slack_of(table))}"]
     else:
@@ -41,7 +43,7 @@ def _distribution(table: Distribution, *, html: bool = False) -> str:
         figures.append("tail cut")
     if table.samples:
         figures.append(f"estimated from {table.samples:,} rolls")
-    name = abridged(name_of(table))
+    name = abridged(str(table._expression or ""))
     return f"<Distribution{f' {name}' if name else ''}: {', '.join(figures)}>"
 
 

@@ -4,13 +4,9 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from diceexpr._answers.answer import Answer, Candidates
-from diceexpr._answers.evaluations import CoreResult
-from diceexpr._answers.plain import custom, plain_fields
-from diceexpr._answers.questions import Question
-from diceexpr._errors import DiceError, DiceValueError
+from diceexpr._answers.evaluations import as_answer
+from diceexpr._errors import DiceValueError
 from diceexpr._limits import Limits
-from diceexpr._results.candidate import Candidate
 from diceexpr._text import unknown
 from diceexpr._views.displays import Display, displays, in_prose
 from diceexpr._views.formats.block_data import display_data
@@ -35,7 +31,7 @@ class Report:
             raise DiceValueError(unknown("view", view, VIEWS))
         is_several = isinstance(answers, Iterator) or type(answers) in (list, tuple)
         several: Any = answers if is_several else [answers]
-        self._answers = list(map(_as_answer, several))
+        self._answers = list(map(as_answer, several))
         self._style = Style(view, full, has_messages=True)
 
     def text(self, *, width: int = 80, longest: int | None = None) -> str:
@@ -78,20 +74,3 @@ def _screen(width: int) -> Screen:
     if width < NARROWEST:
         raise DiceValueError(f"The width must be {NARROWEST} or more.")
     return Screen(width)
-
-
-def _as_answer(item: object) -> Answer:
-    if isinstance(item, Answer):
-        return item
-    if isinstance(item, DiceError):
-        return Answer(Question(item._origin.text if item._origin else "", error=item))
-    expression = getattr(item, "_expression", None) if isinstance(item, CoreResult) else None
-    answer = Answer(Question("" if expression is None else str(expression)))
-    answer.expression = expression
-    answer._note(expression.notes if expression else ())
-    if isinstance(item, Candidate):
-        answer._note(item.notes)
-        answer._found = Candidates([Candidate(item.expr, item.comment, plain_fields(item.details))])
-    else:
-        answer._found = item if isinstance(item, CoreResult) else custom(item)
-    return answer

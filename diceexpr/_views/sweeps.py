@@ -7,10 +7,11 @@ from fractions import Fraction
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from diceexpr._answers.answer import Answer, Compared, Odds
+from diceexpr._answers.answer import Answer, Compared
 from diceexpr._answers.questions import Question
 from diceexpr._numbers import Exact
 from diceexpr._results.moments import Moments
+from diceexpr._results.outcomes import Odds
 from diceexpr._results.things import Things
 from diceexpr._views.blocks import Block, Figures, Note, Table, Title, table_of
 from diceexpr._views.layout.bins import bulk

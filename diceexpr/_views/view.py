@@ -5,9 +5,9 @@ from fractions import Fraction
 from math import isfinite, ulp
 from typing import Generic, NamedTuple, TypeVar, cast
 
-from diceexpr._answers.answer import Answer, Odds
+from diceexpr._answers.answer import Answer
 from diceexpr._numbers import Exact, exact_text, json_number
-from diceexpr._results.outcomes import Outcomes
+from diceexpr._results.outcomes import Odds, Outcomes
 from diceexpr._results.strategy import Strategy
 from diceexpr._text import abridged
 from diceexpr._views.blocks import Block, Note, Title

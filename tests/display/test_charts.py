@@ -35,7 +35,7 @@ def test_the_suffix_picks_the_format(tmp_path, name, signature):
 @pytest.mark.filterwarnings("error")
 def test_labels_are_kept_as_literal_text(tmp_path):
     labels = [r"1d6[$\nonsense^$ <火>]", "_1d8"]
-    tables = [dx.distribution(labels[0]), dx.distribution("1d8")._of(dx.Name("_1d8"), None)]
+    tables = [dx.distribution(labels[0]), dx.distribution("1d8")._with(_expression=dx.Name("_1d8"))]
     save_chart(tmp_path / "a.svg", list(zip(labels, tables, strict=True)), view="at-least")
     assert {*labels, "Outcome", "Chance of at least this (%)"} <= texts_in(tmp_path / "a.svg")
 

@@ -8,6 +8,8 @@ from rich.cells import cell_len
 
 import diceexpr as dx
 import views
+from diceexpr._answers.answer import Compared
+from diceexpr._answers.questions import Question
 from diceexpr._results.comparison import compare
 from diceexpr._views.layout.screen import Screen
 
@@ -19,7 +21,9 @@ tables = st.dictionaries(
 
 
 def compared(*texts):
-    return compare([dx.distribution(text) for text in texts], dx.Budget(dx.Limits()))
+    tables = [dx.distribution(text) for text in texts]
+    sides = [Question("", expression=table._expression) for table in tables]
+    return Compared(tables, sides, compare(tables, dx.Budget(dx.Limits())))
 
 
 def shown(*texts, width=80):
@@ -29,7 +33,7 @@ def shown(*texts, width=80):
 @settings(derandomize=True, deadline=None)
 @given(tables, tables)
 def test_one_pass_agrees_with_trying_every_two_outcomes(a, b):
-    (pair,) = compare([a, b], dx.Budget(dx.Limits())).pairs
+    (pair,) = compare([a, b], dx.Budget(dx.Limits()))
     meetings = [(x, y, a.probability(x) * b.probability(y)) for x in a.counts for y in b.counts]
     assert pair.beats == sum(chance for x, y, chance in meetings if x > y)
     assert pair.ties == sum(chance for x, y, chance in meetings if x == y)
@@ -54,7 +58,7 @@ def test_the_work_is_charged_before_it_starts():
 def test_where_tails_were_cut_is_no_crossing():
     a = dx.Distribution({1: 10**15, 2: 10**15, 4: 1}, truncated=Fraction(1, 10**13))
     b = dx.Distribution({1: 1, 2: 1, 3: 1})
-    assert compare([a, b], dx.Budget(dx.Limits())).pairs[0].leads == ((1, 2, 3),)
+    assert compare([a, b], dx.Budget(dx.Limits()))[0].leads == ((1, 2, 3),)
 
 
 def test_the_verdict_in_words():
@@ -98,5 +102,5 @@ def test_cut_tables_claim_only_what_they_show():
 
 def test_a_gap_that_the_cut_explains_is_none():
     a = dx.Distribution({1: 10**15, 2: 1}, truncated=Fraction(1, 10**13))
-    (pair,) = compare([a, dx.Distribution({1: 1})], dx.Budget(dx.Limits())).pairs
+    (pair,) = compare([a, dx.Distribution({1: 1})], dx.Budget(dx.Limits()))
     assert (pair.gap, pair.gap_at, pair.gap_leader) == (0, None, None)

@@ -24,6 +24,26 @@ def test_a_distribution_is_a_table_and_a_chart():
     assert 2 * low == middle == 2 * high > 0
 
 
+@pytest.mark.parametrize("text", ["2d6", "1d{1,2,10}", "40d6", "1d20 > 15", "1d{1,2,1000000}", "5"])
+def test_the_chart_draws_the_layout_that_the_page_gets(text):
+    [blocks] = dx.Report(dx.distribution(text)).blocks(rows=100)
+    [plot] = (block for block in blocks if block["kind"] == "plot")
+    [line], names = plot["lines"], dict(plot["places"])
+    bars = page(text).findall(".//{*}rect")
+    tips = [f"{names[x]}: {text}" for x, text in zip(line["xs"], line["texts"], strict=True)]
+    assert [bar[0].text for bar in bars] == tips
+
+    def shares(values):
+        return [(value - values[0]) / (values[-1] - values[0] or 1) for value in values]
+
+    along, up = ("y", "width") if plot["x_names"] else ("x", "height")
+    places, lengths = ([float(bar.get(key)) for bar in bars] for key in (along, up))
+    assert shares(places) == pytest.approx(shares(line["xs"]), abs=0.001)
+    assert [each / max(lengths) for each in lengths] == pytest.approx(
+        [y / max(line["ys"]) for y in line["ys"]], abs=0.001
+    )
+
+
 def test_a_label_cannot_add_markup():
     html = page("1d6![<script>&</script>]")
     assert html.find(".//code").text == "1d6![<script>&</script>]"

@@ -5,18 +5,15 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from diceexpr._answers.answer import Odds
 from diceexpr._errors import DiceValueError
 from diceexpr._files import replacing
 from diceexpr._results.distribution import Distribution
-from diceexpr._results.outcomes import Outcomes
+from diceexpr._results.outcomes import Odds, Outcomes
 from diceexpr._text import abridged, one_of, printable
-from diceexpr._views.blocks import Histogram, bars_of
+from diceexpr._views.blocks import Bars, Histogram, verdict_bars, word_bars
 from diceexpr._views.formats.drawing import METADATA, picture
-from diceexpr._views.layout.cells import chance
 from diceexpr._views.layout.curve import Curve
-from diceexpr._views.layout.digest import merged_order
-from diceexpr._views.layout.facts import is_test, outcome_label
+from diceexpr._views.layout.facts import is_test
 from diceexpr._views.layout.plots import MOST_LINES, MOST_ROWS, Plot
 from diceexpr._views.sweep_plots import sweep_plot
 from diceexpr._views.sweeps import Sweep
@@ -95,11 +92,12 @@ class Chart:
         shown = self._tables[:MOST_LINES]
         if len(shown) < len(self._tables):
             self._notes.append(f"The chart shows only the first {len(shown)} rolls.")
-        numbers = [(name, it) for name, it in shown if isinstance(it, Distribution)]
-        words = [(name, it) for name, it in shown if not isinstance(it, Distribution)]
-        return ([_totals_plot(numbers, view)] if numbers else []) + (
-            [_words_plot(words)] if words else []
-        )
+        plots = []
+        for kind in (Distribution, Outcomes):
+            if named := [(name, it) for name, it in shown if isinstance(it, kind)]:
+                names, tables = zip(*named, strict=True)
+                plots.append(_bars(["outcome", *names], tables, view).plot())
+        return plots
 
     def _sweep_plots(self) -> list[Plot]:
         """Return a plot for the sweeps of each measure and parameter. Only single lines share."""
@@ -111,19 +109,12 @@ class Chart:
         return list(map(sweep_plot, panels.values()))
 
 
-def _totals_plot(tables: Sequence[tuple[str, Distribution]], view: str) -> Plot:
-    header = ["outcome", *(name for name, _ in tables)]
-    if all(is_test(table) for _, table in tables):
-        chances = ([chance(table.probability(each)) for each in (1, 0)] for _, table in tables)
-        return bars_of(header, ["true", "false"], chances).plot()
-    return Histogram(header, [Curve(table) for _, table in tables], view).bars(MOST_ROWS).plot()
-
-
-def _words_plot(tables: Sequence[tuple[str, Outcomes]]) -> Plot:
-    words = merged_order(table.counts for _, table in tables)
-    chances = ([chance(it.counts.get(word, 0), it.total) for word in words] for _, it in tables)
-    header = ["outcome", *(name for name, _ in tables)]
-    return bars_of(header, list(map(outcome_label, words)), chances).plot()
+def _bars(header: Sequence[str], tables: Sequence[Any], view: str) -> Bars:
+    if isinstance(tables[0], Outcomes):
+        return word_bars(header, tables)
+    if all(map(is_test, tables)):
+        return verdict_bars(header, tables)
+    return Histogram(header, list(map(Curve, tables)), view).bars(MOST_ROWS)
 
 
 def _quoted(path: str | PathLike[str]) -> str:

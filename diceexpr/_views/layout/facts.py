@@ -32,11 +32,6 @@ _SHORT_FRACTION = 13
 _COARSE = 10  # With a margin this wide, the last digits of a median mean nothing.
 
 
-def name_of(table: Distribution) -> str:
-    """Return what was rolled, or nothing for a table that was built from counts."""
-    return "" if table._expression is None else str(table._expression)
-
-
 def is_test(table: Distribution) -> bool:
     """Say whether the roll answers yes or no, so that one chance tells all."""
     return asks_yes_or_no(table._expression) and table.counts.keys() <= {0, 1}

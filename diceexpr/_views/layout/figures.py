@@ -177,7 +177,7 @@ def percent_above(chance: float) -> str:
     return f"1e{Decimal(100 * chance).adjusted() + 1}%"
 
 
-def as_percent(chance: Fraction, slack: float = 0) -> str:
+def as_percent(chance: Exact, slack: float = 0) -> str:
     """Return `16.67%`: never 0% or 100% unless it is. `slack` is how far off it can be."""
     return percent(chance.numerator, chance.denominator, slack)
 

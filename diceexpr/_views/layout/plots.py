@@ -1,4 +1,4 @@
-"""The one layout of a chart: its marks, places and labels. Files and the page only draw it."""
+"""The one layout of a chart: its marks, places and labels. Each format only draws it."""
 
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise

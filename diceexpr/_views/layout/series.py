@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from diceexpr._results.moments import Moments
-from diceexpr._views.layout.bins import Bin, binned
+from diceexpr._views.layout.bins import Bin
 from diceexpr._views.layout.cells import Chance, aligned
 from diceexpr._views.layout.curve import Curve
 from diceexpr._views.layout.figures import LONGEST, outcome_labels
@@ -25,15 +25,6 @@ def series_from(chances: Sequence[Chance]) -> Series:
     least = min((each.value for each in chances if each.text != "0%"), default=1)
     is_fine = _RARE / 100 <= least < _RARE
     return Series([each.value for each in chances], aligned(chances, 4 if is_fine else 2), chances)
-
-
-def histogram(
-    curves: Sequence[Curve], view: str, rows: int, longest: int = LONGEST
-) -> tuple[list[str], list[Series], list[Bin]]:
-    """Return the labels of at most this many rows, each curve's chances, and the rows' bins."""
-    bins = binned(curves, rows)
-    series = [series_from([curve.chance(*bin, view) for bin in bins]) for curve in curves]
-    return bin_labels(curves, bins, view, longest), series, bins
 
 
 def bin_labels(

@@ -20,7 +20,11 @@ _VIEWS: list[tuple[Callable[[object], object], str, str]] = [
     (lambda it: isinstance(it, Outcomes) and it.fields, "records", "RecordsView"),
     (lambda it: isinstance(it, Outcomes), "words", "WordsView"),
     (lambda it: isinstance(it, Things), "things", "ThingsView"),
-    (lambda it: isinstance(it, Compared) and it.comparison, "comparison", "ComparisonView"),
+    (
+        lambda it: isinstance(it, Compared) and it.pairs[0].beats is not None,
+        "comparison",
+        "ComparisonView",
+    ),
     (lambda it: isinstance(it, Compared), "word_comparison", "WordComparisonView"),
     (lambda it: isinstance(it, Roll | Rolls), "rolls", "RollsView"),
     (lambda it: isinstance(it, Strategy), "strategy", "StrategyView"),

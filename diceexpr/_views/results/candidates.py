@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from diceexpr._answers.answer import Candidates, Odds
+from diceexpr._answers.answer import Candidates
 from diceexpr._numbers import exact_text
 from diceexpr._results.candidate import Candidate
 from diceexpr._results.distribution import Distribution
+from diceexpr._results.outcomes import Odds
 from diceexpr._tree import Lookup, Word
 from diceexpr._views.blocks import Line, Table, table_of
 from diceexpr._views.layout.cells import Cell

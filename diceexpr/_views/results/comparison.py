@@ -1,11 +1,12 @@
 """Rolls side by side: their figures, their curves, and how each two fare."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from heapq import nlargest
+from typing import cast
 
-from diceexpr._numbers import Exact, exact_text
-from diceexpr._results.comparison import Comparison, Pair
+from diceexpr._numbers import Exact
+from diceexpr._results.comparison import Pair
 from diceexpr._results.distribution import Distribution
 from diceexpr._views.blocks import Block, Histogram, Sentences, Table, table_of
 from diceexpr._views.layout.cells import MISSING, Cell, chance
@@ -15,7 +16,7 @@ from diceexpr._views.layout.facts import chance_cells, is_test, mean_cell, span_
 from diceexpr._views.layout.figures import as_outcome, as_percent
 from diceexpr._views.results.moments import moment_fields
 from diceexpr._views.results.sides import SidesView, as_far_as, points
-from diceexpr._views.view import Fields, Style, decimals, error_bound, optional_text, sample_fields
+from diceexpr._views.view import Fields, Style, error_bound, sample_fields
 
 _MOST_LEADS = 4
 _MOST_IN_WORDS = 4  # Five rolls make ten pairs, and nobody reads thirty sentences.
@@ -25,45 +26,18 @@ _CUT_MEAN_ERROR = Fraction(1, 10**9)
 
 class ComparisonView(SidesView):
     @property
-    def _comparison(self) -> Comparison:
-        assert self.found.comparison
-        return self.found.comparison
+    def _tables(self) -> Sequence[Distribution]:
+        return cast(Sequence[Distribution], self.found.result)
 
-    def fields(self) -> Fields:
-        expressions = [
-            self.side_fields(place)
-            | moment_fields(table.moments)
-            | {"truncated": error_bound(table)}
-            | sample_fields(table)
-            for place, table in enumerate(self._comparison.tables)
-        ]
-        pairs = (_pair_fields(pair, exact_text) for pair in self._comparison.pairs)
-        return {"expressions": expressions, "pairs": pairs}
-
-    def rows(self) -> Iterator[Fields]:
-        tables, sides = self._comparison.tables, self.found.sides
-        for pair in self._comparison.pairs:
-            inputs, titles = self.side_columns(pair.first, pair.second)
-            means = {
-                "first_mean": tables[pair.first].mean,
-                "second_mean": tables[pair.second].mean,
-            }
-            yield {
-                **inputs,
-                **{key: optional_text(mean) for key, mean in means.items()},
-                **_pair_fields(pair, float),
-                **inputs,
-                "gap_leader": None if pair.gap_leader is None else sides[pair.gap_leader].input,
-                "crossings": " ".join(map(exact_text, pair.crossings)),
-                **decimals({**means, "gap_at": pair.gap_at}),
-                **titles,
-            }
+    def table_fields(self, table: Distribution) -> Fields:
+        cut: Fields = {"truncated": error_bound(table)}
+        return moment_fields(table.moments) | cut | sample_fields(table)
 
     def takes_view(self, *, swept: bool) -> bool:
-        return not swept and not all(map(is_test, self._comparison.tables))
+        return not swept and not all(map(is_test, self._tables))
 
     def blocks(self, style: Style) -> Iterator[Block]:
-        tables, names, view = self._comparison.tables, self.names, style.view or "at-least"
+        tables, names, view = self._tables, self.names, style.view or "at-least"
         curves = [Curve(table) for table in tables]
         are_tests = all(map(is_test, tables))
         yield from self.sweep_heading()
@@ -79,20 +53,20 @@ class ComparisonView(SidesView):
             )
         if len(tables) > 2:
             yield self._who_beats_whom()
-        for pair in self._comparison.pairs if len(tables) <= _MOST_IN_WORDS else ():
+        for pair in self.found.pairs if len(tables) <= _MOST_IN_WORDS else ():
             yield Sentences(list(_sentences(pair, names, tables)))
 
     def _who_beats_whom(self) -> Table:
-        tables = self._comparison.tables
+        tables = self._tables
         rows: list[list[Cell]] = [[name, *[""] * len(tables)] for name in self.names]
-        for pair in self._comparison.pairs:
+        for pair in self.found.pairs:
             slack = slack_of(tables[pair.first], tables[pair.second])
-            rows[pair.first][1 + pair.second] = chance(pair.beats, slack=slack)
-            rows[pair.second][1 + pair.first] = chance(pair.loses, slack=slack)
+            rows[pair.first][1 + pair.second] = chance(pair.beats or 0, slack=slack)
+            rows[pair.second][1 + pair.first] = chance(pair.loses or 0, slack=slack)
         return table_of(["", *self.names], rows, "Chance that the row beats the column", grid=True)
 
     def digest(self) -> Digest:
-        tables, names, caveats = self._comparison.tables, self.names, self.caveats()
+        tables, names, caveats = self._tables, self.names, self.caveats()
         figures: list[Cell]
         scores: list[Fraction | None]
         if are_tests := all(map(is_test, tables)):
@@ -123,21 +97,12 @@ def _best(names: Sequence[str], scores: Sequence[Fraction | None], margin: Exact
     return even if len(best) == len(names) else ", ".join(best)
 
 
-def _pair_fields(pair: Pair, written: Callable[[Fraction], object]) -> Fields:
-    return {
-        "first": pair.first,
-        "second": pair.second,
-        **{key: written(getattr(pair, key)) for key in ("beats", "ties", "loses", "gap")},
-        "gap_at": optional_text(pair.gap_at),
-        "gap_leader": pair.gap_leader,
-        "crossings": list(map(exact_text, pair.crossings)),
-    }
-
-
 def _sentences(pair: Pair, names: Sequence[str], tables: Sequence[Distribution]) -> Iterator[str]:
     both = tables[pair.first], tables[pair.second]
     slack = slack_of(*both)
-    beats, ties, loses = (as_percent(each, slack) for each in (pair.beats, pair.ties, pair.loses))
+    beats, ties, loses = (
+        as_percent(each or 0, slack) for each in (pair.beats, pair.ties, pair.loses)
+    )
     first, second = names[pair.first], names[pair.second]
     yield f"{first} against {second}: beats {beats}, ties {ties}, loses {loses}."
     if not pair.leads or pair.gap_at is None or pair.gap_leader is None:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from diceexpr._numbers import exact_text, integer_text
 from diceexpr._results.distribution import Distribution
-from diceexpr._views.blocks import Block, Figures, Histogram, Table, bars_of
-from diceexpr._views.layout.cells import chance, fixed_percent, places_to_show
+from diceexpr._views.blocks import Block, Figures, Histogram, Table, verdict_bars
+from diceexpr._views.layout.cells import fixed_percent, places_to_show
 from diceexpr._views.layout.curve import Curve, heading, slack_of
 from diceexpr._views.layout.digest import Digest
 from diceexpr._views.layout.facts import (
@@ -63,9 +63,7 @@ class DistributionView(View[Distribution]):
         if style.full:
             yield _every_outcome(curve, view)
         elif is_test(table):
-            ways = (table.counts.get(verdict, 0) for verdict in (1, 0))
-            chances = [chance(count, table.total, slack_of(table)) for count in ways]
-            yield bars_of(["result", "chance"], ["true", "false"], [chances])
+            yield verdict_bars(["result", "chance"], [table])
         else:
             yield Histogram(["outcome", heading(view)], [curve], view)
 

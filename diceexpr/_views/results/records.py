@@ -7,9 +7,9 @@ from fractions import Fraction
 from functools import cached_property
 from heapq import nlargest
 
-from diceexpr._answers.answer import Odds
 from diceexpr._numbers import Exact
 from diceexpr._results.distribution import Distribution
+from diceexpr._results.outcomes import Odds
 from diceexpr._views.blocks import Block, Figures, Note, Table, table_of
 from diceexpr._views.layout.bins import binned
 from diceexpr._views.layout.cells import Cell, chance

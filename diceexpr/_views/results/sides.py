@@ -1,22 +1,31 @@
-"""What the comparisons of numbers and of words share: a name for each side."""
+"""What the comparisons of numbers and of words share: a name for each side, and their data."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
 from functools import cached_property
 from string import ascii_uppercase
-from typing import TYPE_CHECKING
+from typing import Any
 
-from diceexpr._answers.answer import Compared, Odds
+from diceexpr._answers.answer import Compared
+from diceexpr._answers.questions import Question
+from diceexpr._numbers import exact_text
+from diceexpr._results.comparison import Pair
+from diceexpr._results.outcomes import Odds
 from diceexpr._text import abridged, cells, printable
 from diceexpr._views.blocks import Block, Figures
-from diceexpr._views.layout.facts import table_caveats
+from diceexpr._views.layout.facts import outcome_label, table_caveats
 from diceexpr._views.layout.figures import approximate, as_percent
 from diceexpr._views.layout.margins import SamplingError, with_margin
-from diceexpr._views.view import Fields, Style, View, charted, strategy_fields
-
-if TYPE_CHECKING:
-    from fractions import Fraction
+from diceexpr._views.results.words import outcome_value
+from diceexpr._views.view import (
+    Fields,
+    Style,
+    View,
+    charted,
+    decimals,
+    optional_text,
+    strategy_fields,
+)
 
 _LONGEST_NAME = 16
 _LONGEST_TITLE = 40
@@ -24,6 +33,10 @@ _LONGEST_ROLL = 160
 
 
 class SidesView(View[Compared]):
+    def table_fields(self, table: Any) -> Fields:
+        """Return the keys in JSON of one side's table."""
+        raise NotImplementedError
+
     @cached_property
     def rolls(self) -> list[str]:
         """What each side rolls. In a sweep, its parameters stay free."""
@@ -79,19 +92,47 @@ class SidesView(View[Compared]):
 
                 yield from card(table.strategy, side.expression, full=style.full, owner=name)
 
-    def side_fields(self, place: int) -> Fields:
-        side = self.found.sides[place]
+    def fields(self) -> Fields:
+        sides = list(map(self._side_fields, self.found.sides, self.found.result))
+        pairs = (self._pair_fields(pair, exact_text) for pair in self.found.pairs)
+        return {"expressions": sides, "pairs": pairs}
+
+    def _side_fields(self, side: Question, table: Odds) -> Fields:
         tree = side.expression and side.expression.bind(**self.answer.parameters)
         title = {"title": side.title} if side.title else {}
-        game = strategy_fields(self.found.result[place].strategy)
-        return {"input": side.input, **title, "expression": str(tree), **game}
+        about = {"input": side.input, **title, "expression": str(tree)}
+        return about | strategy_fields(table.strategy) | self.table_fields(table)
 
-    def side_columns(self, first: int, second: int) -> tuple[Fields, Fields]:
-        """Return the inputs of a pair, and their titles."""
-        a, b = self.found.sides[first], self.found.sides[second]
-        titles: Fields = {"first_title": a.title, "second_title": b.title}
-        has_titles = any(side.title for side in self.found.sides)
-        return {"first": a.input, "second": b.input}, titles if has_titles else {}
+    def _pair_fields(self, pair: Pair, written: Callable[[Fraction], object]) -> Fields:
+        chances = {key: getattr(pair, key) for key in ("beats", "ties", "loses", "gap")}
+        names = getattr(self.found.result[0], "fields", ())
+        return {
+            "first": pair.first,
+            "second": pair.second,
+            **{key: None if each is None else written(each) for key, each in chances.items()},
+            "gap_at": None if pair.gap_at is None else outcome_value(pair.gap_at, names),
+            "gap_leader": pair.gap_leader,
+            "crossings": list(map(exact_text, pair.crossings)),
+        }
+
+    def rows(self) -> Iterator[Fields]:
+        tables, sides = self.found.result, self.found.sides
+        has_titles = any(side.title for side in sides)
+        for pair in self.found.pairs:
+            both = {"first": pair.first, "second": pair.second}.items()
+            inputs: Fields = {key: sides[at].input for key, at in both}
+            means = {f"{key}_mean": getattr(tables[at], "mean", None) for key, at in both}
+            yield {
+                **inputs,
+                **{key: optional_text(mean) for key, mean in means.items()},
+                **self._pair_fields(pair, float),
+                **inputs,
+                **({"gap_at": outcome_label(pair.gap_at)} if type(pair.gap_at) is tuple else {}),
+                "gap_leader": None if pair.gap_leader is None else sides[pair.gap_leader].input,
+                "crossings": " ".join(map(exact_text, pair.crossings)),
+                **decimals({**means, "gap_at": pair.gap_at}),
+                **{f"{key}_title": sides[at].title for key, at in both if has_titles},
+            }
 
 
 def _letter(place: int) -> str:

@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from diceexpr._answers.answer import Odds
-from diceexpr._numbers import exact_text, integer_text
-from diceexpr._results.outcomes import Outcome, Outcomes
-from diceexpr._views.blocks import Block, Table, bars_of, table_of
+from diceexpr._numbers import Exact, exact_text, integer_text
+from diceexpr._results.outcomes import Odds, Outcome, Outcomes
+from diceexpr._views.blocks import Block, Table, table_of, word_bars
 from diceexpr._views.layout.cells import Cell, Chance, chance, places_to_show
 from diceexpr._views.layout.curve import slack_of
 from diceexpr._views.layout.digest import Digest
@@ -33,8 +32,7 @@ class WordsView(View[Outcomes]):
         if style.full:
             yield every_outcome(self.found)
         else:
-            shares = chances(self.found)
-            yield bars_of(["outcome", "chance"], list(shares), [list(shares.values())])
+            yield word_bars(["outcome", "chance"], [self.found])
 
     def digest(self) -> Digest:
         shares = chances(self.found)
@@ -99,9 +97,8 @@ def outcome_fields(table: Outcomes) -> Iterator[Fields]:
         }
 
 
-def outcome_value(outcome: Outcome, fields: Sequence[str]) -> object:
-    """Return an outcome as JSON has it: a word, or an object of words and exact numbers."""
-    if isinstance(outcome, str):
-        return outcome
-    texts = (each if isinstance(each, str) else exact_text(each) for each in outcome)
-    return dict(zip(fields, texts, strict=True))
+def outcome_value(outcome: Outcome | Exact, fields: Sequence[str]) -> object:
+    """Return an outcome as JSON has it: a word, an exact number, or an object of those."""
+    if isinstance(outcome, tuple):
+        return {name: outcome_value(it, ()) for name, it in zip(fields, outcome, strict=True)}
+    return outcome if isinstance(outcome, str) else exact_text(outcome)
