@@ -8,7 +8,7 @@ import pytest
 
 import diceexpr as dx
 from agreement import agrees_with_oracle, chances_of
-from diceexpr_plugins._exact.chains import forward
+from diceexpr_plugins._exact.chains import forward, graph
 
 STRICT = dx.Engine(limits=dx.Limits.strict(), installed=False)
 OURS, THEIRS = "if 1d20 >= 8 then 2d6+4 else 0", "if 1d20 >= 10 then 1d12+5 else 0"
@@ -181,8 +181,9 @@ def test_a_refusal_comes_within_a_tenth_of_the_limit(text):
 @pytest.mark.parametrize(
     "text",
     [
+        "maximize(let p = 12d10 in choose(count(p, >=8), 4))",
         "maximize(let p = 14d10, kept = choose_dice(p) in kept)",
-        "loop p = 40d6 until size(p) == 0 next p = (count(p, >1))d6 in 1",
+        "loop p = 40d6 until p < 9 next p = (count(p, >1))d6 in 1",
     ],
 )
 def test_a_pool_too_large_to_hold_is_named_at_once(text):
@@ -223,6 +224,40 @@ def test_a_rare_prize_in_a_loop_counts_towards_its_mean():
 def test_a_counter_is_found_inside_arithmetic(aim):
     game = "loop won = 0, n = 0 until won next won = choose(1d6, 1d3) == 1, n = n+1 in n"
     assert STRICT.moments(f"minimize({aim.format(game)})").mean == 13
+
+
+def test_a_pool_in_state_that_is_only_counted_can_be_large():
+    held = "loop p = 15d10 times 2 next p = pool(only(p, >=8), (count(p, <8))d10) in count(p, >=8)"
+    assert STRICT.distribution(held) == STRICT.distribution("15d{0:343, 1:657}")
+    shrinking = "loop p = 20d6, n = 0 until size(p) == 0 next p = (count(p, >1))d6, n = n+1 in n"
+    by_number = "loop k = 20, n = 0 until k == 0 next k = count((k)d6, >1), n = n+1 in n"
+    assert STRICT.moments(shrinking).mean == STRICT.moments(by_number).mean
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        "count(p, >=3)",
+        "count(pool(p)kh2, 2)+10*size(q)",
+        "count(p, !=2.5)+count(q, <=1)",
+        "count(pool(p)mi3, 3)",
+        "count(p, >size(q))",
+        "max(p)",
+        "q",
+    ],
+)
+def test_faces_are_merged_only_where_nothing_reads_them(result):
+    step = "q = only(p, >2), p = pool(q, (count(p, <=2))d5dl1, 1d{0, 4})"
+    text = f"let s = 2d5 in loop p = s, q = 1d3 times 2 next {step} in {result}"
+    assert agrees_with_oracle(STRICT.parse(text))
+
+
+def test_a_game_with_no_loop_is_not_taken_to_be_endless(monkeypatch):
+    monkeypatch.setattr(graph, "_SHARE_TO_FIND_AN_END", 10_000)
+    monkeypatch.setattr(graph, "_LEAST_SHARE", 1)
+    game = "let p = 6d6 in choose(count(p, 6), count(p, 1), 3)"
+    named = "let p = 6d6, a = count(p, 6), b = count(p, 1) in max(a, b, 3)"
+    assert dx.moments(f"maximize({game})").mean == dx.moments(named).mean
 
 
 def test_a_cut_breaks_no_tie():

@@ -50,15 +50,17 @@ def best_play(game: Game, engine: dx.Engine, codes: Codes, tolerance: Fraction) 
         last = error
 
 
-def _explore(graph: Graph) -> None:
+def _explored(game: Game, graph: Graph, evaluator: Evaluator) -> list[Table]:
+    """Meet every state, and return the table of each last one."""
     try:
         is_met = graph.explore()
+        rows = [row + (0,) * len(game.slopes) for row in graph.of_stage(game.chain.end)]
+        if is_met:
+            return list(map(as_table, _outcomes(game, rows, evaluator)))
     except dx.LimitError as error:
         if error.limit != "work" or error.column is not None:
             raise
-        is_met = False
-    if not is_met:
-        raise graph.too_long()
+    raise graph.too_long()
 
 
 def _outcomes(game: Game, rows: Sequence[Row], evaluator: Evaluator) -> Column:
@@ -72,13 +74,11 @@ class _Outlook:
     def __init__(self, game: Game, evaluator: Evaluator) -> None:
         self.game, self.evaluator = game, evaluator
         self.graph = graph = Graph(game.chain, (), evaluator)
-        _explore(graph)
+        tables, top = _explored(game, graph, evaluator), 0
         ends, sign, slopes = graph.of_stage(game.chain.end), game.sign, game.slopes
         graph.budget.spend(3 * len(graph.gains))
         gains = {state: sum(map(mul, slopes, gain)) for state, gain in graph.gains.items()}
         self.rewards = {state: rational(sign * gain) for state, gain in gains.items()}
-        rows = [row + (0,) * len(slopes) for row in ends]
-        tables, top = [*map(as_table, _outcomes(game, rows, evaluator))], 0
         for state, table in zip(ends.values(), tables, strict=True):
             graph.budget.spend(4 + len(table))
             aims = [value[0] if isinstance(value, tuple) else value for value in table.rows]

@@ -7,7 +7,6 @@ result is remembered by the values of its arguments, and so by just what it read
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cache
 from math import inf
 from operator import getitem
 from typing import Any
@@ -49,7 +48,6 @@ class Evaluator:
         self.budget, self.codes, self.tolerance = engine.budget, codes, tolerance
         self.is_whole = True
         """Whether no outcome has been left out so far. A cut may then come only from rounding."""
-        self._named = cache(engine.function)
         self._answering = Answering(engine, self.column)
         self._memo: dict[object, dict[Any, Any]] = {}
         self._memo_bytes = 0
@@ -164,7 +162,7 @@ class Evaluator:
         return known_pool(term, row, self.budget)
 
     def _function(self, term: Term) -> Any:
-        return self._named(term.data).function if type(term.data) is str else term.data
+        return self._answering.function(term.data).function if type(term.data) is str else term.data
 
     def _odds(self, term: Term, row: tuple[Any, ...]) -> Any:
         budget = self.budget

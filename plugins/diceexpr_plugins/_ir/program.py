@@ -26,6 +26,11 @@ def _looped(compiler: Compiler, loop: dx.Loop, scope: Scope) -> Scope:
 
 @once_per_tree
 def compiled(tree: dx.Expr, budget: dx.Budget) -> Program:
+    # A strategy is for the real dice, so a game keeps its faces.
+    if not isinstance(tree, dx.Aim) and any(isinstance(n, dx.Loop) for n in tree.walk()):
+        from diceexpr_plugins._ir.faces import with_faces_merged
+
+        tree = with_faces_merged(tree)
     codes, shape = Codes(tree.words), shape_of(tree, {})
     compiler = Compiler(tree, codes, budget, _looped)
     if isinstance(tree, dx.Aim):

@@ -1,7 +1,6 @@
 """Words as numbers, so that every table is a table of numbers, or of rows of them."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache
 from typing import Any
 
 import diceexpr as dx
@@ -43,7 +42,7 @@ class Codes:
     def __init__(self, words: tuple[str, ...]) -> None:
         self.words = words
         self.of_word = {word: code for code, word in enumerate(words)}
-        self.score = cache(self._score)
+        self._scores: dict[str, Callable[[Exact, Exact], int]] = {}
 
     def merge_all_but(self, named: Iterable[str]) -> None:
         """Give one code to faces that no named word tells apart: 52 cards may be 2 kinds."""
@@ -53,10 +52,12 @@ class Codes:
             if word not in scores:
                 self.of_word[word] = first.setdefault(tuple(f(word) for f in scores.values()), code)
 
-    def _score(self, operator: str) -> Callable[[Exact, Exact], int]:
-        """Return what a face adds to the count of a word."""
+    def score(self, operator: str) -> Callable[[Exact, Exact], int]:
+        """Return what a face adds to the count of a word. Like questions share the function."""
         words = self.words
-        return lambda face, word: symbol_score(operator, words[int(word)])(words[int(face)])
+        return self._scores.setdefault(
+            operator, lambda face, word: symbol_score(operator, words[int(word)])(words[int(face)])
+        )
 
     def decoded(self, value: Any, shape: Shape) -> Any:
         if isinstance(shape, tuple):

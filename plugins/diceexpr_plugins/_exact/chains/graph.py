@@ -22,6 +22,7 @@ _UNITS_PER_STATE = 2
 # Telling a large chain from an endless one takes a fraction of the work limit, or a moment.
 _SHARE_TO_FIND_AN_END, _SHARE_TO_FIND_THE_REST, _LEAST_SHARE = 40, 5, 600_000
 _UNITS_PER_STATE_MET = 100  # Of the work limit. Past so many states, they are taken to be endless.
+_STATES_PER_ROLL = 3  # Of a pool: listing it, and what then becomes of it.
 _STEPS_PAST_AN_END = 1500
 _STATES_AT_ONCE = 1000
 
@@ -107,10 +108,14 @@ class Graph:
             steps += bool(ends)
             for numbers in list(self._numbers.values()):
                 spent = before - budget.work_left
-                if spent > (rest if ends else first) or len(self.rows) > self._most_states:
+                may_be_endless = not ends and any(stage.loop for stage in self._numbers)
+                if (
+                    spent > (first if may_be_endless else rest)
+                    or len(self.rows) > self._most_states
+                ):
                     return False
                 # An end may be far from the start, so if none is near, follow the newest states.
-                goes_deep = not ends and spent > first // 2
+                goes_deep = may_be_endless and spent > first // 2
                 batch = slice(-1, None) if goes_deep else slice(_STATES_AT_ONCE)
                 states, numbers.waiting[batch] = numbers.waiting[batch], []
                 self.expand(states)
@@ -149,7 +154,7 @@ class Graph:
                         self.gains[state] = tuple(map(add, before, gain)) if before else gain
                 self._run(then, frame, states)
             case Roll():
-                tables = evaluator.tables(flow.roll, frame, self._most_states)
+                tables = evaluator.tables(flow.roll, frame, self._most_states // _STATES_PER_ROLL)
                 self._spread(flow, tables, frame, states)
             case Choice(_, node, terms):
                 rows = rows_of([evaluator.column(term, frame) for term in terms], frame.size)
@@ -239,8 +244,8 @@ class Graph:
         choices = [stage for stage in self._numbers if isinstance(stage.flow, Choice)]
         stage = max(choices, key=lambda each: len(self._numbers[each]), default=self.chain.start)
         return dx.LimitError(
-            f"This game is too large: it has met {len(self.rows):,} situations, "
-            f"{len(self.of_stage(stage)):,} of them at this choice, and they have not run out.",
+            f"This game is too large: it has at least {len(self.rows):,} situations, "
+            f"{len(self.of_stage(stage)):,} of them at this choice. Track only what matters.",
             at=stage.flow.node if isinstance(stage.flow, Choice) else None,
             limit="work",
         )

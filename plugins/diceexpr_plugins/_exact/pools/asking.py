@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from functools import cache, partial
+from functools import partial
 from inspect import unwrap
 from itertools import chain, islice
 from typing import Any
@@ -48,8 +48,14 @@ def rolls_of(pool: RandomPool | Hands) -> int:
 
 class Answering:
     def __init__(self, engine: dx.Engine, column: Callable[[Term, Frame], Column]) -> None:
-        self._function, self._budget, self._column = cache(engine.function), engine.budget, column
+        self._engine, self._budget, self._column = engine, engine.budget, column
+        self._functions: dict[str, dx.Function | dx.PoolFunction] = {}
         self._joints: dict[object, dict[tuple[Any, ...], Table]] = {}
+
+    def function(self, name: str) -> dx.Function | dx.PoolFunction:
+        if name not in self._functions:
+            self._functions[name] = self._engine.function(name)
+        return self._functions[name]
 
     def of_dice(self, dice: Any, asking: Asking, numbers: Sequence[Any]) -> Any:
         """Return one answer for dice that have been rolled, or the refusal."""
@@ -145,7 +151,7 @@ class Answering:
         asked = question.asked
         if not (isinstance(asked, Folding) and isinstance(asked.fold, str)) or asked.views:
             return None
-        fold = self._function(asked.fold)
+        fold = self.function(asked.fold)
         if not (isinstance(fold, dx.Fold) and unwrap(fold.step) is LARGEST_SET.step):
             return None
         if not (isinstance(pool, Copies) and len(pool.count) == 1):
@@ -194,7 +200,7 @@ class Answering:
     def _folding(
         self, name: str | dx.Fold, arguments: Sequence[Exact]
     ) -> Machine | Callable[..., Exact]:
-        fold: Any = self._function(name) if isinstance(name, str) else name
+        fold: Any = self.function(name) if isinstance(name, str) else name
         if not isinstance(fold, dx.Fold):
             return lambda dice: fold.function(dice, *arguments)
         step, answer = fold.step, fold.answer
