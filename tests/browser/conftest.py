@@ -7,7 +7,8 @@ from driver import Page, chromium, hosted, local_server, static_site
 
 @pytest.fixture(scope="session")
 def browser():
-    with chromium() as running:
+    # Optimising Python's WebAssembly costs each new tab more than it saves.
+    with chromium("--js-flags=--liftoff-only") as running:
         yield running
 
 

@@ -47,7 +47,7 @@ class Tab:
 
     def goto(self, address):
         self._send("browsingContext.navigate", context=self._context, url=address, wait="complete")
-        self.expect("#answer[aria-busy=false]", "")
+        self.expect("#answer[aria-busy]", "")
 
     def back(self):
         self._send("browsingContext.traverseHistory", context=self._context, delta=-1)

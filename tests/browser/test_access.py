@@ -22,7 +22,8 @@ STATES = [
 
 
 def check(page):
-    found = page.tab.evaluate("axe.run()")["violations"]
+    # Describing each node that passes would take most of the time.
+    found = page.tab.evaluate("axe.run({resultTypes: ['violations']}).then(it => it.violations)")
     assert [(each["id"], [node["html"] for node in each["nodes"]]) for each in found] == []
     assert page.tab.evaluate("document.documentElement.scrollWidth <= innerWidth")
 

@@ -7,18 +7,24 @@ from playwright.sync_api import expect
 from driver import PLAIN_HOST, hosted, local_server
 
 
+def without(files):
+    return lambda profile: profile.route(files, lambda request: request.abort())
+
+
 def test_the_static_page_draws_its_first_example_without_the_runtime(visit, static):
-    page = visit(static, prepare=lambda profile: profile.route("**/python/**", lambda r: r.abort()))
+    page = visit(static, prepare=without("**/python/**"))
     expect(page.answer.get_by_role("slider")).to_be_visible()
     page.press("At least")
     assert page.rows()[-1] == ["18", "1.62%", "0.46%"]
 
 
 def test_the_static_page_works_offline_after_one_visit(visit, site):
-    failing = ["numpy.zip"]
+    failing = ["flint.zip"]
     with hosted(site, failing) as address:
         page = visit(address)
         expect(page.tab.locator("#offline-notice")).to_contain_text("will not work offline")
+        page.type("1d4")
+        expect(page.figure("mean")).to_have_text("2.5")
         failing.clear()
         page.press("Try again")
         page.tab.evaluate("navigator.serviceWorker.ready")
@@ -31,10 +37,11 @@ def test_the_static_page_works_offline_after_one_visit(visit, site):
 
 
 def test_the_static_page_works_under_plain_http(visit, static):
-    page = visit(static.replace("127.0.0.1", PLAIN_HOST))
+    page = visit(static.replace("127.0.0.1", PLAIN_HOST), prepare=without("**/flint.zip"))
     assert not page.tab.evaluate("isSecureContext")
     page.type("2d4")
     page.press("Copy as Markdown")
+    expect(page.tab.locator("#toast")).to_contain_text("Copied")
     page.box.press("Control+a")
     page.box.press("Control+v")
     expect(page.box).to_have_value(re.compile(r"\| +5 \| +25.00%"))

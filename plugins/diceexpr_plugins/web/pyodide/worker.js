@@ -104,7 +104,8 @@ boot().then((pyodide) => {
   // Half of all rolls need FLINT, so it is fetched and loaded before they are typed.
   fetch("python/flint.zip")
     .then((response) => response.blob())
-    .then(() => setTimeout(() => pyodide.runPython("api.warm_up(engine)"), MS_BEFORE_WARM_UP))
+    .then(() => new Promise((resolve) => setTimeout(resolve, MS_BEFORE_WARM_UP)))
+    .then(() => pyodide.runPython("api.warm_up(engine)"))
     .catch(() => {}); // A roll that needs it asks again.
 
   self.onmessage = ({ data }) => {
