@@ -6,7 +6,7 @@ from copy import copy
 from diceexpr._answers.answer import Answer
 from diceexpr._answers.questions import Input, Question, with_columns
 from diceexpr._engine.engine import Engine
-from diceexpr._engine.reading import Reader
+from diceexpr._engine.reader import Reader
 from diceexpr._errors import DiceSyntaxError, DiceValueError, LimitError
 from diceexpr._numbers import Exact
 from diceexpr._programs.libraries import FileOpener

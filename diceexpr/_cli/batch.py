@@ -12,11 +12,10 @@ from diceexpr._answers.answer import Answer
 from diceexpr._answers.questions import Input, Question
 from diceexpr._answers.request import Request, Solver, unused_note
 from diceexpr._cli import messages
-from diceexpr._cli.files import program_in, used_file
-from diceexpr._cli.inputs import given_inputs, is_interactive
+from diceexpr._cli.inputs import given_inputs, is_interactive, program_in, used_file
 from diceexpr._cli.settings import DEBUG, engine_of, find
 from diceexpr._cli.terminal import Terminal, write_utf8
-from diceexpr._engine.reading import AUTO
+from diceexpr._engine.reader import AUTO
 from diceexpr._errors import DiceValueError
 from diceexpr._numbers import Exact
 from diceexpr._programs.sweeps import read_sweep

@@ -1,14 +1,14 @@
 """The flags that several commands share."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from copy import copy
 from functools import partial
 from typing import Any, TypeVar
 
 import click
 
-from diceexpr._cli.assignments import Limit, Setting, Sweep
+from diceexpr._cli.assignments import LIMIT_NAMES, limit, setting, sweep
 from diceexpr._cli.settings import engine_of
 from diceexpr._extensions.discovery import Kind
 from diceexpr._extensions.registry import yielded
@@ -52,18 +52,12 @@ def _yielding(flag: click.Parameter) -> click.Parameter:
     return flag
 
 
-class PositiveInteger(click.ParamType[int]):
-    """A whole number above 0. Click's own range would put `[x>=1]` in the help."""
-
-    name = "n"
-
-    def convert(
-        self, value: object, param: click.Parameter | None, ctx: click.Context | None
-    ) -> int:
-        count: int = click.INT(value, param, ctx)
-        if count < 1:
-            self.fail("It must be 1 or more.", param, ctx)
-        return count
+def positive_integer(typed: str) -> int:
+    """Click's own range would put `[x>=1]` in the help."""
+    count: int = click.INT(typed)
+    if count < 1:
+        raise click.BadParameter("It must be 1 or more.")
+    return count
 
 
 def typed_arguments(ctx: click.Context) -> tuple[str, ...]:
@@ -99,6 +93,13 @@ def stacked(*flags: Callable[[Any], Any]) -> Callable[[_Callback], _Callback]:
     return add
 
 
+def completing(
+    choices: Iterable[str],
+) -> Callable[[click.Context, click.Parameter, str], list[str]]:
+    known = list(choices)
+    return lambda _ctx, _param, start: [each for each in known if each.startswith(start)]
+
+
 def _complete(kind: Kind, ctx: click.Context, _: click.Parameter, start: str) -> list[str]:
     return [name for name in engine_of(ctx).provided(kind) if name.startswith(start)]
 
@@ -113,11 +114,14 @@ format_flag = click.option(
 
 request_flags = stacked(
     format_flag,
-    click.option("--set", "fixed", type=Setting(), multiple=True, help="Give a name a value."),
+    click.option(
+        "--set", "fixed", type=setting, metavar="NAME=N", multiple=True, help="Give a name a value."
+    ),
     click.option(
         "--for",
         "sweeps",
-        type=Sweep(),
+        type=sweep,
+        metavar="NAME=VALUES",
         multiple=True,
         help="Answer for each value, as in ac=10..20 or sides=4,6,8.",
     ),
@@ -137,7 +141,15 @@ request_flags = stacked(
         shell_complete=partial(_complete, "dialect"),
         help="The notation. 'diceexpr plugins' lists them.",
     ),
-    click.option("--limit", "limits", type=Limit(), multiple=True, help="Change a limit."),
+    click.option(
+        "--limit",
+        "limits",
+        type=limit,
+        metavar="NAME=N",
+        multiple=True,
+        shell_complete=completing(f"{name}=" for name in LIMIT_NAMES),
+        help="Change a limit.",
+    ),
 )
 expression_flags = stacked(
     click.argument("expressions", nargs=-1, metavar="[EXPR]...", callback=_refuse_options),

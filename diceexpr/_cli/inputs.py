@@ -1,12 +1,16 @@
-"""Where expressions come from: arguments, a file, standard input or a prompt."""
+"""Where rolls and programs come from: arguments, files, standard input or a prompt."""
 
 import codecs
 import io
+import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import BinaryIO
 
 from diceexpr._answers.questions import Input
+from diceexpr._errors import DiceValueError
+from diceexpr._text import abridged, printable
 
 # Spaces, the mark of a file that was joined on, and the Ctrl-Z that ends a DOS file.
 _PADDING = " \t\n\v\f\xa0\u2007\u2009\u200b\u202f\u3000\ufeff\x1a"
@@ -17,7 +21,7 @@ def is_interactive(arguments: Sequence[str], file: BinaryIO | None) -> bool:
     return not arguments and file is None and sys.stdin.isatty()
 
 
-def is_piped(stream: BinaryIO) -> bool:
+def _is_piped(stream: BinaryIO) -> bool:
     """Say whether a stream is standard input or a pipe, which strangers may be writing to."""
     return stream is sys.stdin.buffer or not stream.seekable()
 
@@ -30,12 +34,38 @@ def given_inputs(arguments: Sequence[str], file: BinaryIO | None, longest: int) 
 
         yield from (Input(text) for _, text in _expressions(prompted(), longest))
     elif file or not arguments:
-        piped = is_piped(stream := file or sys.stdin.buffer)
+        piped = _is_piped(stream := file or sys.stdin.buffer)
         for number, text in _expressions(_lines(stream, longest), longest):
             yield Input(text, number, is_piped=piped)
 
 
-def decoded_text(stream: BinaryIO, longest: int) -> str:
+def program_in(file: BinaryIO, longest: int) -> Input:
+    piped = _is_piped(file)
+    name = "" if file is sys.stdin.buffer else _shown(file.name)
+    return Input(_whole_text(file, longest), file=name, is_piped=piped)
+
+
+def used_file(longest: int, name: str, user: str | None) -> tuple[str, str]:
+    """Return the name to show for a file, and its text. `user` is the file that it lies beside."""
+    quoted = f"'{abridged(printable(name), 100)}'"
+    path = Path(user or "").parent / name
+    try:
+        if path.exists() and not path.is_file():
+            raise DiceValueError(f"Cannot read {quoted}: it is not a file.")
+        with path.open("rb") as file:
+            return _shown(str(path)), _whole_text(file, longest)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise DiceValueError(f"Cannot read {quoted}: {reason}.") from None
+
+
+def _shown(name: str) -> str:
+    """Return one spelling for each file, so that it is known when it is used again."""
+    path = Path(os.path.abspath(name))
+    return str(path.relative_to(here) if path.is_relative_to(here := Path.cwd()) else path)
+
+
+def _whole_text(stream: BinaryIO, longest: int) -> str:
     """Return the whole of a file, or else enough to show that it is longer than `longest`."""
     return _decoded(stream.read(_most_bytes(longest))).rstrip("\x1a").removesuffix("\n")
 

@@ -6,8 +6,8 @@ from fractions import Fraction
 from typing import Any
 
 import click
-from click.shell_completion import CompletionItem
 
+from diceexpr._cli.flags import completing
 from diceexpr._errors import DiceError
 from diceexpr._extensions.kinds import Evaluator, Transformer
 from diceexpr._extensions.options import Option
@@ -21,33 +21,6 @@ _METAVARS: dict[object, str] = {
 }
 _VALUES_KEY = "diceexpr.options"
 _EXAMPLES = r"(?<=\n\n)Examples?:(?:\n[ \t]+\S.*)+"
-
-
-class _OptionType(click.ParamType[object]):
-    name = "value"
-
-    def __init__(self, option: Option) -> None:
-        self._option = option
-
-    def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
-        forms = [*self._option.choices]
-        forms += [_METAVARS.get(self._option.type, "VALUE")] if self._option.type else []
-        return forms[0] if len(forms) == 1 else f"[{'|'.join(forms)}]"
-
-    def convert(
-        self, value: object, param: click.Parameter | None, ctx: click.Context | None
-    ) -> object:
-        if self._option.type is bool:
-            value = {"true": True, "false": False}.get(str(value).lower(), value)
-        try:
-            return self._option.convert(value)
-        except DiceError as error:
-            raise click.UsageError(error.message, ctx) from None
-
-    def shell_complete(
-        self, ctx: click.Context, param: click.Parameter, incomplete: str
-    ) -> list[CompletionItem]:
-        return [CompletionItem(c) for c in self._option.choices if c.startswith(incomplete)]
 
 
 def plugin_flags(item: Evaluator | Transformer) -> list[click.Parameter]:
@@ -86,9 +59,19 @@ def _flag(option: Option) -> click.Option:
         if ctx.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE:
             plugin_options(ctx)[option.name] = value
 
+    def convert(value: object) -> object:
+        if option.type is bool:
+            value = {"true": True, "false": False}.get(str(value).lower(), value)
+        try:
+            return option.convert(value)
+        except DiceError as error:
+            raise click.UsageError(error.message) from None
+
     name = f"plugin_{option.name}"  # Apart from the names of the command's own parameters.
     spelling = flag_of(option)
-    kind: dict[str, Any] = {"type": _OptionType(option)}
+    forms = [*option.choices, *([_METAVARS.get(option.type, "VALUE")] if option.type else [])]
+    metavar = forms[0] if len(forms) == 1 else f"[{'|'.join(forms)}]"
+    kind: dict[str, Any] = {"type": convert, "metavar": metavar}
     if option.type is bool and not option.choices:
         kind = {"is_flag": True}
         if option.default is not False:
@@ -99,6 +82,7 @@ def _flag(option: Option) -> click.Option:
         help=f"{option.help}{_default_remark(option.default)}",
         expose_value=False,
         callback=keep,
+        shell_complete=completing(option.choices),
         **kind,
     )
 

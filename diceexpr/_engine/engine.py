@@ -9,7 +9,7 @@ from diceexpr._budget import Budget, Watcher
 from diceexpr._engine.advice import advised
 from diceexpr._engine.cut_tables import as_rounded, with_moments
 from diceexpr._engine.prepared import Prepared
-from diceexpr._engine.reading import NATIVE, Reader
+from diceexpr._engine.reader import NATIVE, Reader
 from diceexpr._engine.things import things_in
 from diceexpr._errors import DiceValueError, LimitError, NoSolution
 from diceexpr._extensions.discovery import Kind, Plugin

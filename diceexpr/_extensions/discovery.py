@@ -63,44 +63,48 @@ def installed_plugins() -> Iterator[Plugin]:
                 yield from (Plugin(point.name, point.load, name, version) for point in points)
 
 
-def hook_manager() -> pluggy.PluginManager:
-    manager = pluggy.PluginManager(hooks.PROJECT)
-    manager.add_hookspecs(hooks)
-    return manager
+class Hooks(pluggy.PluginManager):
+    """Calls one plugin at a time, so that a hook that raises loses no other plugin's results."""
 
+    def __init__(self) -> None:
+        super().__init__(hooks.PROJECT)
+        self.add_hookspecs(hooks)
 
-def offers(
-    plugin: object, kinds: Collection[Kind], manager: pluggy.PluginManager
-) -> Iterator[tuple[Kind, Any]]:
-    """Yield each thing that some of a plugin's hooks return, or refuse the plugin."""
-    for name in dir(plugin):
-        marked = manager.parse_hookimpl_opts(plugin, name)
-        hook = (marked and marked.get("specname")) or name
-        if marked is None and name in _HOOKS:
-            raise DiceValueError(f"{name} lacks @diceexpr.hookimpl.")
-        if marked is not None and hook not in _HOOKS and not marked.get("optionalhook"):
-            raise DiceValueError(unknown("hook", hook, _HOOKS))
-        if marked is not None and hook in _HOOKS:
+    def parse_hookimpl_opts(self, plugin: object, name: str) -> Any:
+        """Refuse a faulty hook ahead of pluggy, whose messages are in its own terms."""
+        marked = None if name.startswith("__") else super().parse_hookimpl_opts(plugin, name)
+        if marked is None:
+            if name in _HOOKS:
+                raise DiceValueError(f"{name} lacks @diceexpr.hookimpl.")
+        elif (hook := marked.get("specname") or name) in _HOOKS:
             _check_no_arguments(name, getattr(plugin, name))
-    # Alone in the manager, a hook that raises cannot lose another plugin's results.
-    manager.unregister(name="plugin")
-    manager.register(plugin, "plugin")
-    for hook, kind in _HOOKS.items():
-        for items in getattr(manager.hook, hook)() if kind in kinds else ():
-            if not isinstance(items, Iterable):
-                raise DiceValueError(f"{hook} must return a list, not {type(items).__name__}.")
-            # click is imported only for a plugin that has commands.
-            cls, wanted = _CLASSES.get(kind) or (import_module("click").Command, "a click.Command")
-            for item in items:
-                if not isinstance(item, cls):
-                    raise DiceValueError(f"{hook} returned {type(item).__name__}, not {wanted}.")
-                if not item.name:
-                    raise DiceValueError(f"{hook} returned a {kind} with no name.")
-                yield kind, item
+        elif not marked.get("optionalhook"):
+            raise DiceValueError(unknown("hook", hook, _HOOKS))
+        return marked
+
+    def offers(self, plugin: object, kinds: Collection[Kind]) -> Iterator[tuple[Kind, Any]]:
+        """Yield each thing that some of a plugin's hooks return, or refuse the plugin."""
+        self.unregister(name="plugin")
+        self.register(plugin, "plugin")
+        for hook, kind in _HOOKS.items():
+            for items in getattr(self.hook, hook)() if kind in kinds else ():
+                yield from ((kind, item) for item in _checked(hook, kind, items))
+
+
+def _checked(hook: str, kind: Kind, items: object) -> Iterator[Any]:
+    if not isinstance(items, Iterable):
+        raise DiceValueError(f"{hook} must return a list, not {type(items).__name__}.")
+    # click is imported only for a plugin that has commands.
+    cls, wanted = _CLASSES.get(kind) or (import_module("click").Command, "a click.Command")
+    for item in items:
+        if not isinstance(item, cls):
+            raise DiceValueError(f"{hook} returned {type(item).__name__}, not {wanted}.")
+        if not item.name:
+            raise DiceValueError(f"{hook} returned a {kind} with no name.")
+        yield item
 
 
 def _check_no_arguments(name: str, hook: Callable[..., object]) -> None:
-    """Refuse ahead of pluggy, whose message is in its own terms."""
     signature = inspect.signature(hook)
     try:
         signature.bind()

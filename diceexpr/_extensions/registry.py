@@ -42,7 +42,7 @@ class Registry:
         self._plugins: list[Plugin] = []
         # A built-in's commands wait until they are asked for, since they need click.
         self._waiting: list[tuple[Plugin, object]] = []
-        self._lock, self._manager = Lock(), discovery.hook_manager()
+        self._lock, self._hooks = Lock(), discovery.Hooks()
         self.read_packs: dict[str, Definitions] = {}  # A cache.
         self._objects, self._installed = tuple(objects), installed and not loading.get()
         found = [each for each in discovery.installed_plugins() if self._installed or each.built_in]
@@ -88,7 +88,7 @@ class Registry:
     def _register(self, plugin: Plugin, module: object, kinds: Collection[Kind]) -> None:
         """Take all that a plugin offers, or none of it."""
         offered: dict[tuple[Kind, str], object] = {}
-        for kind, item in discovery.offers(module, kinds, self._manager):
+        for kind, item in self._hooks.offers(module, kinds):
             name, holder = item.name, self._entries[kind].get(item.name)
             if (kind, name) in offered:
                 raise DiceValueError(f"It registers the {kind} '{name}' twice.")

@@ -8,7 +8,7 @@ from diceexpr import _tree as n
 from diceexpr._budget import Budget
 from diceexpr._errors import AmbiguousError
 from diceexpr._syntax.parser import is_readable, parse
-from diceexpr._syntax.pools import keeps_several
+from diceexpr._syntax.pool_sizes import keeps_several
 from diceexpr._text import abridged
 from diceexpr._tree.computed import Maker
 from diceexpr._tree.flow import Flow

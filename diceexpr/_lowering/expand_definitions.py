@@ -1,6 +1,5 @@
 """Replacing each call of a definition by its body, with no name captured."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from diceexpr._budget import Budget
 from diceexpr._limits import exceeded
 from diceexpr._lowering.check_names import no_value
 from diceexpr._lowering.fix_numbers import is_arithmetic
+from diceexpr._lowering.names import Names
 from diceexpr._text import abridged
 from diceexpr._tree import Call, Expansion, Expr, Let, Name, Word
 from diceexpr._tree.expr import Definition
@@ -34,15 +34,14 @@ def expand_definitions(
 ) -> tuple[Expr, Mapping[str, str]]:
     """Return the tree with no such call, and how each of its names was written."""
     expander = _Expander(function_name, budget)
-    return expander.expanded(tree, _Scope({}, {}), 0), expander.written
+    return expander.expanded(tree, _Scope({}, {}), 0), expander.names.written
 
 
 class _Expander:
     def __init__(self, function_name: FunctionName, budget: Budget) -> None:
         self._function_name = function_name
         self._budget = budget
-        self.written: dict[str, str] = {}
-        self._copies: Counter[str] = Counter()
+        self.names = Names({})
 
     def expanded(self, node: Expr, scope: _Scope, depth: int) -> Expr:
         if depth > most_levels(self._budget.limits):
@@ -60,7 +59,7 @@ class _Expander:
                 return roll
             if scope.inside:
                 node = replace(node, name=self._function_name(node, scope.inside.is_built_in))
-        if not (fresh := {name: self._fresh(name) for name in dict.fromkeys(node._bound_names())}):
+        if not (fresh := {it: self.names.fresh(it) for it in dict.fromkeys(node._bound_names())}):
             built = node.with_children([self.expanded(c, scope, depth + 1) for c in node.children])
             # A sum takes in the terms of the rolls that it is passed, and so can double too.
             self._budget.spend((len(built.children) - len(node.children)) * _UNITS_PER_NODE)
@@ -79,18 +78,10 @@ class _Expander:
         for name, argument in zip(definition.parameters, call.arguments, strict=True):
             value = names[name] = self.expanded(argument, scope, depth + 1)
             if not (name.endswith("()") or isinstance(value, Name | Word) or is_arithmetic(value)):
-                bindings.append((self._fresh(name), value))
+                bindings.append((self.names.fresh(name), value))
                 names[name] = Name(bindings[-1][0])
         inner = _Scope(names, {**scope.values, **dict(definition.values)}, definition)
         body = self.expanded(definition.body, inner, depth + 2)
         if bindings:
             body = Let(tuple(bindings), body, _origin=call._origin)
         return Expansion(body, abridged(str(call), _LONGEST_CALL), _origin=call._origin)
-
-    def _fresh(self, name: str) -> str:
-        fresh = name
-        while fresh in self.written:
-            self._copies[name] += 1
-            fresh = f"{name}_{self._copies[name] + 1}"
-        self.written[fresh] = name
-        return fresh

@@ -17,7 +17,7 @@ from itertools import count
 from diceexpr import _tree as n
 from diceexpr._budget import Budget
 from diceexpr._errors import DiceValueError
-from diceexpr._lowering.name_choices import Names
+from diceexpr._lowering.names import Names
 from diceexpr._tree.computed import rolls_dice
 
 _Steps = list[tuple[str, n.Expr]]

@@ -206,10 +206,10 @@ class Program(ABC):
             tree = linked(tree, self.definitions)
         elif not re.search(_WORD_OR_LOOKUP, statement):
             return tree
-        from diceexpr._programs.slips import check_spelling, slips
+        from diceexpr._programs.notes import check_spelling, notes_on
 
         check_spelling(tree, self.definitions, self.registry.entries("function"))
-        notes = (*tree.notes, *slips(tree, self.definitions.keys() - self.sweeps.keys()))
+        notes = (*tree.notes, *notes_on(tree, self.definitions.keys() - self.sweeps.keys()))
         return replace(tree, notes=tuple(dict.fromkeys(notes))) if notes != tree.notes else tree
 
 

@@ -8,7 +8,7 @@ from lark import Token
 from diceexpr import _tree as n
 from diceexpr._errors import AmbiguousError, DiceError, DiceSyntaxError
 from diceexpr._numbers import integer_text
-from diceexpr._syntax.pools import is_several, keeps_several, may_be_pool, unlabelled
+from diceexpr._syntax.pool_sizes import is_several, keeps_several, may_be_pool, unlabelled
 from diceexpr._syntax.source import Source, dialect
 from diceexpr._syntax.tokens import plain
 from diceexpr._text import abridged

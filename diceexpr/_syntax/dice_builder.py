@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextvars import ContextVar
 from dataclasses import replace
+from itertools import groupby
 from typing import Any, NamedTuple, cast
 
 from lark import Token, Transformer, v_args
@@ -49,8 +50,8 @@ class _Filled(NamedTuple):
 
     blank: Blank
     number: n.Expr
-    start: int
-    end: int
+    start_pos: int
+    end_pos: int
 
 
 @v_args(inline=True)
@@ -141,7 +142,7 @@ class DiceBuilder(Transformer[Token, n.Expr]):
             return n.Computed((count,), numbers, _form=form, _origin=origin)
         if isinstance(die, n.Expr):
             if rolls_dice(die):
-                span, last = (sides.start, sides.end), _end(parts[-1]) if parts else sides.end
+                span, last = (sides.start, sides.end), end(parts[-1]) if parts else sides.end
                 raise ambiguities.bracketed_sides(self._source, count, die, span, last)
             parts = (_Filled(Blank("d"), die, sides.start, sides.end), *parts)
             return self._modified(_unknown_dice(count), None, parts, 0)
@@ -152,12 +153,7 @@ class DiceBuilder(Transformer[Token, n.Expr]):
             case n.Only() | n.Call("only" | "draw"):
                 called = n.Pool((called,), _origin=called._origin)
         if not isinstance(called, n.Pool | n.Repeat):
-            first = parts[0]
-            span = (
-                (first.start, first.end)
-                if isinstance(first, _Filled)
-                else (start(first), end(first))
-            )
+            span = start(parts[0]), end(parts[0])
             found = self._source.quote(*span)
             message = f"'{found}' must follow dice, {{...}}, or pool, repeat, draw or only(...)."
             raise self._source.error(DiceSyntaxError, message, span[0])
@@ -187,61 +183,57 @@ class DiceBuilder(Transformer[Token, n.Expr]):
         source, last = self._source, parts[-1] if parts else None
         counts = isinstance(last, Token) and last.type == "SUCCESSES"
         before = parts[: len(parts) - counts]
+        applied, numbers = self._modifiers(bare, die, before)
         pool: n.Expr = bare
-        if faces or any(not isinstance(part, Token) or part.type == "LIMIT" for part in before):
-            blanks, numbers = self._blanks(bare, die, before)
-            form = Form(type(bare), die, blanks, faces)
+        if faces or numbers:
+            form = Form(type(bare), die, applied, faces)
             pool = n.Computed(bare.children, in_faces + numbers, _form=form, _origin=bare._origin)
-        elif before:
-            applied: Any = self._literal(bare, die, before)
+        elif applied:
             try:
-                pool = replace(bare, modifiers=applied)
+                pool = replace(bare, modifiers=cast(Any, applied))
             except DiceError as error:
                 raise error._located(bare._origin) from None
         if isinstance(last, Token) and counts:
             return modifiers.successes(source, last, pool)
-        ambiguities.check_what_follows(source, pool, bare_end if last is None else _end(last))
+        ambiguities.check_what_follows(source, pool, bare_end if last is None else end(last))
         return pool
 
-    def _literal(self, bare: Maker, die: Die | None, tokens: Sequence[Token]) -> Sequence[Modifier]:
-        if isinstance(bare, n.Dice):
-            return modifiers.dice_modifiers(self._source, tokens, die, bare)
-        return modifiers.pool_modifiers(self._source, tokens, bare)
-
-    def _blanks(
-        self, bare: Maker, die: Die | None, written: Sequence[Any]
+    def _modifiers(
+        self, bare: Maker, die: Die | None, written: Sequence[Token | _Filled]
     ) -> tuple[tuple[Modifier | Blank, ...], tuple[n.Expr, ...]]:
-        """Return modifiers of which some are computed, and the numbers of those."""
+        """Return what some modifiers mean, and the numbers of those that are computed."""
         parts: list[Modifier | Blank] = []
         numbers = []
-        for part in written:
-            if isinstance(part, Token) and part.type == "LIMIT":
-                limit = n.Number(
-                    self._source.integer(part.lower().removeprefix("limit"), start(part))
-                )
-                part = _Filled(Blank("limit"), limit, start(part), end(part))
-            if not isinstance(part, _Filled):
-                parts += self._literal(bare, die, [part])
+        for is_literal, run in groupby(written, _is_literal):
+            if is_literal:
+                parts += modifiers.read_modifiers(self._source, cast(Any, list(run)), die, bare)
                 continue
-            word, message = part.blank.word, ""
-            if word[0] in "r!l" and not isinstance(bare, n.Dice):
-                message = "Put this modifier on the dice themselves, as in 4d6!kh3."
-            elif word == "limit" and not (parts and _is_endless_explosion(parts[-1])):
-                message = "'limit' follows an explosion, as in 1d6!limit(n)."
-            if message:
-                raise self._source.error(DiceSyntaxError, message, part.start)
-            parts.append(part.blank)
-            numbers.append(part.number)
+            for blank, number, at, _ in map(self._filled, run):
+                if blank.word[0] in "r!l" and not isinstance(bare, n.Dice):
+                    message = "Put this modifier on the dice themselves, as in 4d6!kh3."
+                    raise self._source.error(DiceSyntaxError, message, at)
+                if blank.word == "limit" and not (parts and _is_endless_explosion(parts[-1])):
+                    message = "'limit' follows an explosion, as in 1d6!limit(n)."
+                    raise self._source.error(DiceSyntaxError, message, at)
+                parts.append(blank)
+                numbers.append(number)
         return tuple(parts), tuple(numbers)
+
+    def _filled(self, part: Token | _Filled) -> _Filled:
+        """Take the `limit2` after a computed explosion for `limit(2)`."""
+        if isinstance(part, _Filled):
+            return part
+        limit = self._source.integer(part.lower().removeprefix("limit"), start(part))
+        return _Filled(Blank("limit"), n.Number(limit), start(part), end(part))
+
+
+def _is_literal(part: Token | _Filled) -> bool:
+    return isinstance(part, Token) and part.type != "LIMIT"
 
 
 def _unknown_dice(count: n.Expr) -> n.Dice:
     """Return dice that stand in for those whose faces are computed."""
     return n.Dice(count, Die(((1, 1),)), _origin=count._origin)
-
-
-def _end(part: Token | _Filled) -> int:
-    return part.end if isinstance(part, _Filled) else end(part)
 
 
 def _is_endless_explosion(part: Modifier | Blank) -> bool:

@@ -33,7 +33,7 @@ def _parts(token: Token) -> tuple[str, str, str, str]:
     return word, operator, number, limit
 
 
-def dice_modifiers(
+def read_modifiers(
     source: Source, tokens: Sequence[Token], die: Die | None, bare: n.Expr
 ) -> tuple[Modifier, ...]:
     """Return what some tokens mean. With no `die` yet, a bare explosion has no points."""
@@ -54,14 +54,6 @@ def dice_modifiers(
                 selection = token
     _check_neighbours(source, tokens, bare)
     return tuple(modifiers)
-
-
-def pool_modifiers(
-    source: Source, tokens: Sequence[Token], bare: n.Expr
-) -> tuple[Clamp | Select, ...]:
-    modifiers = tuple(_pool_modifier(source, token) for token in tokens)
-    _check_neighbours(source, tokens, bare)
-    return modifiers
 
 
 def _check_neighbours(source: Source, tokens: Sequence[Token], bare: n.Expr) -> None:

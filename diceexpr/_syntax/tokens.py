@@ -1,8 +1,6 @@
 """Reading lark's tokens."""
 
-from typing import cast
-
-from lark import Token
+from typing import Protocol, cast
 
 from diceexpr._tree.pools import Comparator
 
@@ -11,20 +9,30 @@ _ASCII = str.maketrans(
 )
 
 
+class Placed(Protocol):
+    """A token, or a run of them."""
+
+    @property
+    def start_pos(self) -> int | None: ...
+
+    @property
+    def end_pos(self) -> int | None: ...
+
+
 def plain(token: str) -> str:
     """Return the text in lower case, with ASCII for each symbol."""
     return token.lower().translate(_ASCII)
 
 
-def start(token: Token) -> int:
+def start(token: Placed) -> int:
     return token.start_pos or 0
 
 
-def end(token: Token) -> int:
-    return start(token) + len(token)
+def end(token: Placed) -> int:
+    return token.end_pos or 0
 
 
-def is_minus(sign: Token | None) -> bool:
+def is_minus(sign: str | None) -> bool:
     return sign is not None and plain(sign) in ("-", "minus")
 
 

@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from diceexpr._answers.answer import Answer
 from diceexpr._errors import DiceError
 from diceexpr._text import abridged
-from diceexpr._views.blocks import Note, Refusal
+from diceexpr._views.blocks import Block, Note, Refusal
 from diceexpr._views.results import view_of
 from diceexpr._views.view import Style, View
 
 if TYPE_CHECKING:
-    from diceexpr._views.blocks import Block
     from diceexpr._views.sweeps import Sweep
 
 _MOST_IN_FULL = 4

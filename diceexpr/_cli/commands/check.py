@@ -10,7 +10,7 @@ import click
 
 from diceexpr._answers.request import Request
 from diceexpr._cli import messages
-from diceexpr._cli.files import program_in
+from diceexpr._cli.inputs import program_in
 from diceexpr._cli.settings import engine_of, find
 from diceexpr._errors import NoSolution
 from diceexpr._results.outputs import Slip

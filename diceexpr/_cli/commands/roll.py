@@ -6,7 +6,7 @@ import click
 
 from diceexpr._answers.rolls import rolling
 from diceexpr._cli.batch import Batch
-from diceexpr._cli.flags import ExpressionCommand, PositiveInteger, expression_flags
+from diceexpr._cli.flags import ExpressionCommand, expression_flags, positive_integer
 
 _EXAMPLES = """\b
 Examples:
@@ -19,7 +19,7 @@ Examples:
 @click.command("roll", cls=ExpressionCommand, epilog=_EXAMPLES)
 @click.option("--seed", type=int, metavar="N", help="Get the same dice on every run.")
 @click.option(
-    "--times", type=PositiveInteger(), metavar="N", default=1, help="Roll each EXPR N times."
+    "--times", type=positive_integer, metavar="N", default=1, help="Roll each EXPR N times."
 )
 @expression_flags
 @click.pass_context

@@ -11,8 +11,8 @@ from diceexpr._answers.evaluations import evaluating
 from diceexpr._answers.targets import Target
 from diceexpr._cli.batch import Batch
 from diceexpr._cli.commands.eval import EvaluatorCommand, aimed, evaluator_flags
-from diceexpr._cli.files import program_in
 from diceexpr._cli.flags import request_flags
+from diceexpr._cli.inputs import program_in
 from diceexpr._cli.plugin_flags import plugin_options
 
 _EXAMPLES = """\b

@@ -8,9 +8,9 @@ from diceexpr._answers.transformations import transforming
 from diceexpr._cli.batch import Batch
 from diceexpr._cli.flags import (
     ExpressionCommand,
-    PositiveInteger,
     expression_flags,
     plot_flag,
+    positive_integer,
     view_flag,
 )
 from diceexpr._cli.plugin_flags import (
@@ -67,7 +67,7 @@ def _subcommand(name: str, item: Transformer) -> click.Command:
     )
     @click.option(
         "--top",
-        type=PositiveInteger(),
+        type=positive_integer,
         metavar="N",
         help=f"Show the best N answers.  [default: {item.top}]",
     )

@@ -13,7 +13,7 @@ from diceexpr._views.layout.digest import Digest
 from diceexpr._views.layout.figures import as_both, as_outcome
 from diceexpr._views.view import CORE_KEYS, Fields, Style, View, beside, with_decimals
 
-_DEEPEST = 12  # This also ends a mapping that holds itself.
+_DEEPEST = 12
 
 
 class CustomView(View[Custom]):

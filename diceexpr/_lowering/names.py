@@ -1,4 +1,4 @@
-"""Giving each name of a game one meaning, and each choice the words that it was written in."""
+"""Giving each name one meaning, and each choice the words that it was written in."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ _LONGEST_TEXT = 200
 
 
 class Names:
-    """The names of one game. `written` says what a player would call each."""
+    """The names of one tree. `written` says what a player would call each."""
 
     def __init__(self, written: Mapping[str, str]) -> None:
         self._written_before = written

@@ -17,7 +17,7 @@ def check_spelling(tree: n.Expr, defined: Collection[str], functions: Collection
         raise unknown_name("function", call.name, {*defined, *functions}, call)
 
 
-def slips(tree: n.Expr, defined: Collection[str]) -> Iterator[str]:
+def notes_on(tree: n.Expr, defined: Collection[str]) -> Iterator[str]:
     """Yield a note for each slip, given the names of the definitions in force."""
     free = tree.parameters
     for name in sorted(free.intersection(defined)):
