@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextvars import ContextVar
 from dataclasses import replace
-from itertools import groupby
 from typing import Any, NamedTuple, cast
 
 from lark import Token, Transformer, v_args
@@ -183,14 +182,15 @@ class DiceBuilder(Transformer[Token, n.Expr]):
         source, last = self._source, parts[-1] if parts else None
         counts = isinstance(last, Token) and last.type == "SUCCESSES"
         before = parts[: len(parts) - counts]
-        applied, numbers = self._modifiers(bare, die, before)
         pool: n.Expr = bare
-        if faces or numbers:
-            form = Form(type(bare), die, applied, faces)
+        if faces or not all(map(_is_literal, before)):
+            blanks, numbers = self._blanks(bare, die, before)
+            form = Form(type(bare), die, blanks, faces)
             pool = n.Computed(bare.children, in_faces + numbers, _form=form, _origin=bare._origin)
-        elif applied:
+        elif before:
+            applied: Any = modifiers.read_modifiers(source, before, die, bare)
             try:
-                pool = replace(bare, modifiers=cast(Any, applied))
+                pool = replace(bare, modifiers=applied)
             except DiceError as error:
                 raise error._located(bare._origin) from None
         if isinstance(last, Token) and counts:
@@ -198,25 +198,25 @@ class DiceBuilder(Transformer[Token, n.Expr]):
         ambiguities.check_what_follows(source, pool, bare_end if last is None else end(last))
         return pool
 
-    def _modifiers(
-        self, bare: Maker, die: Die | None, written: Sequence[Token | _Filled]
+    def _blanks(
+        self, bare: Maker, die: Die | None, written: Sequence[Any]
     ) -> tuple[tuple[Modifier | Blank, ...], tuple[n.Expr, ...]]:
-        """Return what some modifiers mean, and the numbers of those that are computed."""
+        """Return modifiers of which some are computed, and the numbers of those."""
         parts: list[Modifier | Blank] = []
         numbers = []
-        for is_literal, run in groupby(written, _is_literal):
-            if is_literal:
-                parts += modifiers.read_modifiers(self._source, cast(Any, list(run)), die, bare)
+        for part in written:
+            if _is_literal(part):  # Alone, as stored programs have `3d(s)min2d4` for a drop.
+                parts += modifiers.read_modifiers(self._source, [part], die, bare)
                 continue
-            for blank, number, at, _ in map(self._filled, run):
-                if blank.word[0] in "r!l" and not isinstance(bare, n.Dice):
-                    message = "Put this modifier on the dice themselves, as in 4d6!kh3."
-                    raise self._source.error(DiceSyntaxError, message, at)
-                if blank.word == "limit" and not (parts and _is_endless_explosion(parts[-1])):
-                    message = "'limit' follows an explosion, as in 1d6!limit(n)."
-                    raise self._source.error(DiceSyntaxError, message, at)
-                parts.append(blank)
-                numbers.append(number)
+            blank, number, at, _ = self._filled(part)
+            if blank.word[0] in "r!l" and not isinstance(bare, n.Dice):
+                message = "Put this modifier on the dice themselves, as in 4d6!kh3."
+                raise self._source.error(DiceSyntaxError, message, at)
+            if blank.word == "limit" and not (parts and _is_endless_explosion(parts[-1])):
+                message = "'limit' follows an explosion, as in 1d6!limit(n)."
+                raise self._source.error(DiceSyntaxError, message, at)
+            parts.append(blank)
+            numbers.append(number)
         return tuple(parts), tuple(numbers)
 
     def _filled(self, part: Token | _Filled) -> _Filled:

@@ -210,3 +210,7 @@ def test_a_negative_fraction_prints_with_no_brackets():
     trees = [dx.constant(fraction), D6 + fraction, fraction + D6]
     assert list(map(str, trees)) == ["-13/7", "1d6-13/7", "-13/7+1d6"]
     assert [dx.parse(str(tree)) for tree in trees] == trees
+
+
+def test_a_bare_drop_beside_a_computed_number_reads_as_it_was_released():
+    assert str(dx.parse("3d(s)min2d4")) == "3d(s)min2dl4"
