@@ -260,6 +260,20 @@ def test_a_game_with_no_loop_is_not_taken_to_be_endless(monkeypatch):
     assert dx.moments(f"maximize({game})").mean == dx.moments(named).mean
 
 
+@pytest.mark.parametrize(
+    "pools", ["a, a", "(k)d3, (k)d4", "pool(a)kh1, pool(a)kl1", "a, pool(a, 1d4)"]
+)
+def test_the_pools_of_a_for_may_share_a_name(pools):
+    loop = f"loop x = 0 for face, n, m over {pools} next x = x+face*n*m in x"
+    assert agrees_with_oracle(STRICT.parse(f"let k = 1d2, a = 2d3 in {loop}"))
+
+
+def test_a_counter_is_exact_after_a_roll_that_the_loop_reads():
+    rounds = "let need = 1d3 in loop r = 0, n = 0 until r > need next r = 1d4, n = n+1 in n"
+    moments = STRICT.moments(rounds)
+    assert (moments.mean, moments.exact) == ((Fraction(4, 3) + 2 + 4) / 3, True)
+
+
 def test_a_cut_breaks_no_tie():
     assert STRICT.distribution("maximize(choose(1d6!, 4.2))").probability(1) > 0
 

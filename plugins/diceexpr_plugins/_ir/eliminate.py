@@ -194,9 +194,8 @@ class Plan:
             fits = slot is Slot.ONCE or (slot is Slot.MAYBE and not roll.can_fail)
             # Hands and loops are found among the bindings, so they stay as they are.
             fits &= not (isinstance(first, Variable) and _gives_row(self.bindings[first]))
-            fits &= not (
-                isinstance(first, int) and body.op == "ask" and _gives_row(roll) and roll.is_pool
-            )
+            if isinstance(first, int) and body.op == "ask":
+                fits &= not ((_gives_row(roll) and roll.is_pool) or body.args[first].op == "hands")
             owner = first if fits and not others and depths[name] + roll.depth < _DEEPEST else None
             owners[name] = owner
             for read in roll.reads:

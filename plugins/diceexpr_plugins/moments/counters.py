@@ -13,6 +13,19 @@ from diceexpr_plugins.moments.figures import Figures
 from diceexpr_plugins.moments.intervals import Interval
 
 
+def with_loop_apart(term: Term) -> Term | None:
+    """If a block ends in a loop with counters, return it with that loop as its body."""
+    block: Block = term.data
+    if len(block.steps) < 2 or block.fails is not None:
+        return None
+    *earlier, last = block.steps
+    if last.roll.op != "loop" or last.roll.data.head or not last.roll.data.counters:
+        return None
+    known = list(earlier[-1].kept)
+    loop = Term("block", known, Block(known, [last], block.body, None), term.kind)
+    return Term("block", term.args, Block(block.parameters, earlier, loop, None), term.kind)
+
+
 def counter_figures(term: Term, evaluator: Evaluator) -> Figures | None:
     """Return None unless a block is one such loop, whose states can all be met."""
     block: Block = term.data

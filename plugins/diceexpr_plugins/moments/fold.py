@@ -19,7 +19,7 @@ from diceexpr_plugins._ir.terms import ONE, Term
 from diceexpr_plugins._ir.words import Codes
 from diceexpr_plugins._rules.arithmetic import COMPARISONS, as_count, operation_units
 from diceexpr_plugins._rules.chains import Chain, adds_dice, one_die, selections, window
-from diceexpr_plugins.moments.counters import counter_figures
+from diceexpr_plugins.moments.counters import counter_figures, with_loop_apart
 from diceexpr_plugins.moments.dice import die_figures, scored
 from diceexpr_plugins.moments.figures import Figures, mixture
 from diceexpr_plugins.moments.intervals import End, Interval
@@ -187,19 +187,19 @@ class Fold:
         evaluator = Evaluator(self._engine, self._codes, TOLERANCE)
         if figures := counter_figures(term, evaluator):
             return figures
-        if not term.data.body.random:
+        apart = with_loop_apart(term)
+        if not (apart or term.data.body.random):
             return None
-        if is_endless(term.data.body):
+        if apart or is_endless(term.data.body):
             with suppress(dx.LimitError):
                 work = min(_WORK_TO_AVOID_A_CUT, self._budget.work_left // 2 + 1)
-                if figures := Fold(
-                    self._engine.limited(work=work), self._codes, self._cut
-                )._by_cases(term):
+                trial = Fold(self._engine.limited(work=work), self._codes, self._cut)
+                if figures := trial._by_cases(apart or term):
                     return figures
         try:
             return self._tabler.figures(term)
         except dx.LimitError:
-            if figures := self._by_cases(term):
+            if figures := self._by_cases(apart or term):
                 return figures
             raise
 
