@@ -10,7 +10,7 @@ import pytest
 
 import diceexpr as dx
 from diceexpr.testing import check_transformer
-from diceexpr_plugins.fit.layouts import Layouts
+from diceexpr_plugins.fit.layouts import FullLayout
 from diceexpr_plugins.fit.mechanics import mechanics, most_mechanics
 
 STRICT = dx.Engine(limits=dx.Limits.strict())
@@ -78,7 +78,7 @@ def test_a_layout_is_the_best_of_all():
     for _ in range(300):
         counts = [rng.choice([1, 2, 3, 10, 40]) for _ in range(rng.randint(1, 9))]
         weights = [rng.choice([1, 2, 5, 30]) for _ in range(rng.randint(1, len(counts)))]
-        layouts = Layouts(weights, counts, dx.Budget(dx.Limits()))
+        layouts = FullLayout(weights, counts, dx.Budget(dx.Limits()))
         slow = best_merit(weights, counts)
         assert layouts.floor <= layouts.error == slow[0]
         assert merit(weights, counts, layouts.cuts) == slow

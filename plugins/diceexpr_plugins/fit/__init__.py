@@ -7,7 +7,6 @@ The modules, in the order that a call meets them:
     answers     from the die's table to candidates
     mechanics   the rolls to try
     layouts     the best way to share one roll's totals among the rows
-    quantiles   the same for a roll of numbers, whose rare results may go without a row
 
 This file is imported at every start, so it imports the others only on use.
 """

@@ -12,9 +12,8 @@ from diceexpr.helpers import Exact, abridged, option_text, printable
 from diceexpr_plugins._rules import phrases
 from diceexpr_plugins._rules.dice_kinds import DiceOption, allowed_sides
 from diceexpr_plugins._rules.written_dice import written_rolls
-from diceexpr_plugins.fit.layouts import Layouts
+from diceexpr_plugins.fit.layouts import FullLayout, Layout
 from diceexpr_plugins.fit.mechanics import Mechanic, mechanics, most_mechanics
-from diceexpr_plugins.fit.quantiles import Quantiles
 
 _UNITS_PER_MECHANIC = 150
 _UNITS_PER_ROW = 40
@@ -37,8 +36,8 @@ class Targets(NamedTuple):
     def fewest_rows(self) -> int:
         return 1 if self.are_numbers else len(self.weights)
 
-    def laid_out(self, roll: dx.Distribution, budget: dx.Budget) -> Layouts | Quantiles:
-        layout = Quantiles if self.are_numbers else Layouts
+    def laid_out(self, roll: dx.Distribution, budget: dx.Budget) -> Layout:
+        layout = Layout if self.are_numbers else FullLayout
         return layout(self.weights, roll.counts.values(), budget)
 
 
@@ -48,7 +47,7 @@ class _Fit(NamedTuple):
     roll: dx.Expr
     rolls: int | None
     table: dx.Distribution
-    layouts: Layouts | Quantiles
+    layout: Layout
     form: str = ""
 
 
@@ -133,11 +132,11 @@ def searched(
     wide_enough = [each for each in every if each.totals >= targets.fewest_rows]
     shown, least = set(), None
     for fit in _ranked(_fits(wide_enough, targets, engine)):
-        least = fit.layouts.error if least is None else least
+        least = fit.layout.error if least is None else least
         # 1d8 and 1d12 only repeat what 1d4 has already said.
-        if (likeness := (fit.form, *fit.layouts.chances)) not in shown:
+        if (likeness := (fit.form, *fit.layout.chances)) not in shown:
             shown.add(likeness)
-            yield _candidate(targets, fit, budget, optimal=fit.layouts.error == least)
+            yield _candidate(targets, fit, budget, optimal=fit.layout.error == least)
 
 
 def _fits(every: list[Mechanic], targets: Targets, engine: dx.Engine) -> Iterator[_Fit]:
@@ -152,14 +151,14 @@ def _ranked(fits: Iterable[_Fit]) -> Iterator[_Fit]:
     # A roll waits under a bound on its error, and is laid out only if that comes to the top.
     queue: list[tuple[Fraction, int, _Fit]] = []
     for place, fit in enumerate(fits):
-        if (floor := fit.layouts.floor) or fit.layouts.error:
+        if (floor := fit.layout.floor) or fit.layout.error:
             heappush(queue, (floor, place, fit))
         else:  # No later one can beat it.
             yield fit
     while queue:
         bound, place, fit = heappop(queue)
-        if bound < fit.layouts.error:
-            heappush(queue, (fit.layouts.error, place, fit))
+        if bound < fit.layout.error:
+            heappush(queue, (fit.layout.error, place, fit))
         else:
             yield fit
 
@@ -180,9 +179,9 @@ def _candidate(targets: Targets, fit: _Fit, budget: dx.Budget, *, optimal: bool)
     table, wanted = fit.table, sum(targets.weights)
     budget.spend(len(targets.weights) * _UNITS_PER_ROW)
     totals = list(map(int, table.counts))
-    every = zip(targets.values, targets.weights, fit.layouts.chances, strict=True)
+    every = zip(targets.values, targets.weights, fit.layout.chances, strict=True)
     values, weights, chances = zip(*(row for row in every if row[-1]), strict=True)
-    cuts = list(pairwise(dict.fromkeys(fit.layouts.cuts)))
+    cuts = list(pairwise(dict.fromkeys(fit.layout.cuts)))
     spans: list[tuple[int | None, int | None]] = [(totals[a], totals[b - 1]) for a, b in cuts]
     if table.truncated:  # Totals that were cut from the table need a row too.
         starts = [totals[start] for start, _ in cuts[1:]]
@@ -196,7 +195,7 @@ def _candidate(targets: Targets, fit: _Fit, budget: dx.Budget, *, optimal: bool)
         }
         for value, weight, span, chance in zip(values, weights, spans, chances, strict=True)
     ]
-    error = fit.layouts.error
+    error = fit.layout.error
     is_exact = not (error or table.truncated or targets.is_cut)
     closeness = "exact" if is_exact else phrases.odds_within(float(error))
     comment = closeness if fit.rolls is None else f"{phrases.rolls(fit.rolls)}; {closeness}"

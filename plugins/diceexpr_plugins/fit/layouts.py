@@ -1,4 +1,4 @@
-"""Sharing a roll's totals among rows, in order, so that the largest gap from a share is least.
+"""Sharing a roll's totals among rows, in order, as near as can be to their weights.
 
 A layout is the list of its cuts: row i gets the totals from cut i up to, but not including, cut
 i+1. Chances are whole numbers on one scale, so that every comparison is exact.
@@ -19,8 +19,12 @@ _Paths = dict[int, tuple[int, int]]
 """For each place of one cut: the least cost of the rows before it, and the cut before."""
 
 
-class Layouts:
-    """The ways to give each weight a run of at least one of some counts, which are no fewer."""
+class Layout:
+    """The layout for ascending numbers, in which no target's chance is off by more than it must.
+
+    A target's chance is set by one cut alone, so each cut goes as near as it can to its ideal
+    place. Two cuts may meet, and the number between them then gets no row.
+    """
 
     def __init__(self, weights: Sequence[int], counts: Iterable[int], budget: dx.Budget) -> None:
         below = list(accumulate(counts, initial=0))
@@ -34,14 +38,11 @@ class Layouts:
         self._below = [count * wanted for count in below]
         self._shares = [weight * rolled for weight in weights]
         self._ideals = list(accumulate(self._shares))
-        self._slack = len(below) - 1 - len(weights)
 
     @property
     def floor(self) -> Fraction:
-        """A quick bound under `error`: some row takes the likeliest total, and each takes one."""
-        steps = [high - low for low, high in pairwise(self._below)]
-        gap = max(max(steps) - max(self._shares), min(steps) - min(self._shares), 0)
-        return Fraction(gap, self._scale)
+        """A quick bound under `error`."""
+        return self.error
 
     @property
     def error(self) -> Fraction:
@@ -54,6 +55,36 @@ class Layouts:
         self._budget.spend(len(self._shares) * 4 * self._step_units)
         ends = (self._below[cut] for cut in self.cuts)
         return [Fraction(high - low, self._scale) for low, high in pairwise(ends)]
+
+    @cached_property
+    def cuts(self) -> list[int]:
+        return [0, *map(self._nearest, self._ideals)]
+
+    @cached_property
+    def _least_gap(self) -> int:
+        places = zip(self.cuts[1:], self._ideals, strict=True)
+        return max(abs(self._below[cut] - ideal) for cut, ideal in places)
+
+    def _nearest(self, ideal: int) -> int:
+        cut = bisect_left(self._below, ideal)
+        over, under = self._below[cut] - ideal, ideal - self._below[cut - 1]
+        # A tie goes toward the nearer end, so that a symmetric roll gets a symmetric table.
+        return cut - (under < over or (under == over and 2 * ideal < self._scale))
+
+
+class FullLayout(Layout):
+    """The layout that gives every row a total, with the least gap between a row and its share."""
+
+    @property
+    def _slack(self) -> int:
+        return len(self._below) - 1 - len(self._shares)
+
+    @property
+    def floor(self) -> Fraction:
+        """Some row takes the likeliest total, and each takes one."""
+        steps = [high - low for low, high in pairwise(self._below)]
+        gap = max(max(steps) - max(self._shares), min(steps) - min(self._shares), 0)
+        return Fraction(gap, self._scale)
 
     @cached_property
     def cuts(self) -> list[int]:
@@ -79,9 +110,7 @@ class Layouts:
         """Return the largest gap if each cut goes as near as it can to its ideal place."""
         below, start, widest = self._below, 0, 0
         for row, (share, ideal) in enumerate(zip(self._shares, self._ideals, strict=True), 1):
-            end = bisect_left(below, ideal)
-            end -= ideal - below[end - 1] < below[end] - ideal
-            end = min(max(end, start + 1), row + self._slack)
+            end = min(max(self._nearest(ideal), start + 1), row + self._slack)
             widest, start = max(widest, abs(below[end] - below[start] - share)), end
         return widest
 
