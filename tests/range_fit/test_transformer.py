@@ -158,9 +158,10 @@ def test_a_long_comment_does_not_stall_the_reader():
     assert rolls("1 - 1 #" + " " * 90_000 + "\n+ 1d6") == ["1d6"]
 
 
-def test_a_fault_in_an_end_is_pointed_at():
-    with pytest.raises(dx.DiceSyntaxError) as refusal:
-        fit("3 - 01.5")
+@pytest.mark.parametrize("text", ["3 - 01.5", "3 - 1,00", "3to 1.5", "3 - n"])
+def test_a_fault_in_an_end_is_pointed_at(text):
+    with pytest.raises(dx.DiceError) as refusal:
+        fit(text)
     assert refusal.value.column == 5
 
 

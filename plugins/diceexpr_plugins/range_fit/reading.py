@@ -6,7 +6,6 @@ from dataclasses import replace
 import diceexpr as dx
 from diceexpr.helpers import abridged, printable
 from diceexpr_plugins._rules.native import is_native
-from diceexpr_plugins._rules.nodes import unlabelled
 from diceexpr_plugins.range_fit.ranges import spanning
 
 # Decimals match too: `1.5-6.5` must be refused, not quietly read as a subtraction.
@@ -37,7 +36,6 @@ _PRINTED = re.compile(
 _RANGE = re.compile(rf"[0-9]\s*+(?:{_SEPARATOR})\s*+[0-9]", re.IGNORECASE)
 _DICE_OR_CALL = re.compile(r"(?<![a-z])[dw][0-9%{f]|\w\(", re.IGNORECASE)
 _PUNCTUATION = " \t\r\n\xa0\ufeff.,:;()-–\u2014"
-_MINUS_SIGNS = ("-", "−", "–")
 _ARITHMETIC = ("abs", "ceil", "floor", "max", "min", "round")
 _MOST_SHOWN = 80
 
@@ -75,57 +73,30 @@ def _roll(text: str, engine: dx.Engine) -> dx.Expr:
 def _as_printed(found: re.Match[str], engine: dx.Engine) -> dx.Expr | None:
     """Return a range with what books add to one: zeros, a multiplier or words. Else None."""
     words = [part for side in ("before", "after") if (part := found[side].strip(_PUNCTUATION))]
-    times = found["times"] or found["aside"]
+    times = next((part for part in ("times", "aside") if found[part]), None)
     has_title = ":" in found["before"]
     if not has_title and is_native(found.string, engine) and (words or not times):
         return None
-    low, high = found["low"], found["high"]
-    if len(high) > 1 and not high.strip("0") and low[0].isdigit():
-        high = f"1{high}"  # On percentile dice, 00 is 100.
-    try:
-        tree = spanning(*(_number(end, engine) for end in (low, high)))
-        tree = tree * _number(times, engine) if times else tree
-    except dx.DiceValueError as error:
-        raise dx.DiceValueError(f"In '{_shown(found.string)}': {error.message}") from None
+    tree = _range(found, engine)
+    tree = tree * _number(found, times, engine) if times else tree
     ignored = " and ".join(f"'{_shown(part)}'" for part in words)
     return replace(tree, notes=(f"Only the range was read, not {ignored}.",) if words else ())
 
 
-def _number(text: str, engine: dx.Engine) -> dx.Expr:
-    plain = re.sub(r"^(\D?)0+(?=[0-9])", r"\1", text.replace(",", ""))
-    return engine.parse(plain, dialect="native").rewrite(_without_place)
-
-
 def _range(found: re.Match[str], engine: dx.Engine) -> dx.Expr:
-    """Parse the range as a subtraction, so that its ends follow the language's own rules."""
-    text = found.string
-    if found["separator"] in _MINUS_SIGNS:
-        return spanning(*_ends(engine.parse(text, dialect="native")))
-    start, end = found.span("separator")
+    return spanning(_number(found, "low", engine), _number(found, "high", engine))
+
+
+def _number(found: re.Match[str], part: str, engine: dx.Engine) -> dx.Expr:
+    """Parse one part of a range, so that it follows the language's own rules."""
+    text, start = found[part], found.start(part)
+    if part == "high" and re.fullmatch("00+", text) and found["low"][0].isdigit():
+        text = f"1{text}"  # On percentile dice, 00 is 100.
     try:
-        difference = text[:start] + "-".ljust(end - start) + text[end:]
-        ends = _ends(engine.parse(difference, dialect="native"))
-        return spanning(*(each.rewrite(_without_place) for each in ends))
-    except dx.DiceError as error:
-        # A caret would show the subtraction, which nobody typed.
-        raise type(error)(f"In '{_shown(text)}': {error.message}") from None
-
-
-def _ends(difference: dx.Expr) -> tuple[dx.Expr, dx.Expr]:
-    low, subtracted = difference.rewrite(unlabelled).children
-    return low, subtracted.children[0]
-
-
-def _without_place(node: dx.Expr) -> dx.Expr | None:
-    """Make a node afresh, so that no later error points into the text it came from."""
-    match node:
-        case dx.Name(name):
-            return dx.Name(name)
-        case dx.Number(value):
-            return dx.Number(value)
-        case dx.Negate(operand):
-            return dx.Negate(operand)
-    return None
+        tree = engine.parse(re.sub(r"^([^\w.]*)0+(?=[0-9])", r"\1", text), dialect="native")
+    except (dx.DiceSyntaxError, dx.AmbiguousError) as error:
+        raise type(error)(error.message, at=dx.Number(0).at(found.string, start)) from None
+    return tree.rewrite(lambda node: node.at(found.string, start))
 
 
 def _may_roll(node: dx.Expr) -> bool:
