@@ -6,7 +6,6 @@ The modules, in the order that a call meets them:
     sharing     the rolls that each part gets, for `by_label`
     answers     from options to candidates
     problem     the input, and the dice and rolls that an answer may use
-    reading     whether the input is already an answer
     recipes     sums of multiplied dice
     exact       the search that keeps the variance, built on `squares`
     closest     the search that does not, built on `exhaustive`

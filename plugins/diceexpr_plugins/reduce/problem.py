@@ -4,20 +4,24 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from math import gcd, lcm
+from typing import cast
 
 import diceexpr as dx
 from diceexpr.helpers import Exact, bits_in, option_text
+from diceexpr_plugins._ir import forms, terms
+from diceexpr_plugins._ir.program import compiled
 from diceexpr_plugins._rules.arithmetic import operation_units
 from diceexpr_plugins._rules.dice_kinds import DiceOption, allowed_sides
 from diceexpr_plugins._rules.written_dice import own_dice, written_rolls
 from diceexpr_plugins.reduce.measuring import Odds, odds_of
-from diceexpr_plugins.reduce.reading import PlainTerm, plain_terms
 from diceexpr_plugins.reduce.recipes import Kind, Recipe, Term, mean_of, recipe_of
 
 # Past this, the count of the input's dice is not worth keeping: no search gets that far.
 _FAR_MORE_ROLLS = 1 << 64
 _FRACTION_STEPS_PER_KIND = 8
 _MOST_RESIDUES = 12  # Each is one more constant to score for every recipe.
+_ZERO = dx.Number(0)
+_PLAIN = dx.Number | dx.Dice | dx.Negate | dx.Sum | dx.Product | dx.Label | dx.Expansion
 
 
 @dataclass(frozen=True)
@@ -35,8 +39,8 @@ class Problem:
     """The most rolls for an answer: no more than asked for, nor than the input has."""
     asked_rolls: int
     input_rolls: int
-    unchanged_terms: tuple[PlainTerm, ...] | None
-    """The input's dice, if it is already an answer."""
+    own_recipe: Recipe | None
+    """The input's recipe, if it is already an answer."""
     closest: bool
     required_odds: Odds | None
     """The input's table, where the search cannot do without it."""
@@ -71,15 +75,6 @@ class Problem:
     def allowance(self, units: int) -> dx.Budget:
         """Return a budget for a stage that may be cut short, and so leaves most of the call's."""
         return self.engine.limited(work=min(units, self.engine.limits.work // 5 + 1)).budget
-
-    @cached_property
-    def own_recipe(self) -> Recipe | None:
-        """The input's recipe, if it is already an answer."""
-        if self.unchanged_terms is None:
-            return None
-        places = {kind.die: place for place, kind in enumerate(self.kinds)}
-        terms = (term for term in self.unchanged_terms if term.die in places)
-        return recipe_of(Term(term.multiplier, places[term.die], term.rolls) for term in terms)
 
     def exact_constant(self, recipe: Recipe) -> Fraction:
         """Return the constant that restores the mean."""
@@ -121,12 +116,12 @@ def pose(
     allowed = own_dice(expr) if dice is None else []
     if dice is not None or (input_rolls and not allowed):  # Dice of words cannot be added up.
         allowed = [dx.dice(1, k).die for k in allowed_sides("standard" if dice is None else dice)]
-    terms = plain_terms(expr, engine.budget) if input_rolls <= max_rolls else None
-    unchanged = terms is not None and {term.die for term in terms} <= set(allowed)
-    odds = _required_odds(expr, engine) if closest and not unchanged else None
+    kinds = [_kind(die, engine) for die in allowed if die.lowest < die.highest]
+    kinds.sort(key=lambda kind: (kind.variance, kind.die.weighted_runs))
+    own = _own_recipe(expr, allowed, kinds, engine.budget) if input_rolls <= max_rolls else None
+    odds = _required_odds(expr, engine) if closest and own is None else None
     moments = odds.table.moments if odds else engine.moments(expr)
     mean, variance = _figures(moments)
-    kinds = [_kind(die, engine) for die in allowed if die.lowest < die.highest]
     # Weights share a denominator, so each can be as long as all the variances together.
     bits = bits_in(variance) + sum(bits_in(kind.variance) for kind in kinds)
     step_units = operation_units("//", bits, bits_in(variance) + 64, whole=True)
@@ -137,14 +132,31 @@ def pose(
         moments,
         mean,
         variance,
-        kinds=tuple(sorted(kinds, key=lambda kind: (kind.variance, kind.die.weighted_runs))),
+        kinds=tuple(kinds),
         max_rolls=min(max_rolls, input_rolls),
         asked_rolls=max_rolls,
         input_rolls=input_rolls,
-        unchanged_terms=tuple(terms or ()) if unchanged else None,
+        own_recipe=own,
         closest=closest,
         required_odds=odds,
     )
+
+
+def _own_recipe(
+    expr: dx.Expr, allowed: list[dx.Die], kinds: list[Kind], budget: dx.Budget
+) -> Recipe | None:
+    """Return the recipe of a sum of constants and whole multiples of allowed dice, less signs."""
+    for node in expr.walk():  # Dice that are multiplied by 0 would be rolled for nothing.
+        if not isinstance(node, _PLAIN) or (isinstance(node, dx.Product) and _ZERO in node.factors):
+            return None
+    places, found = {kind.die: place for place, kind in enumerate(kinds)}, []
+    for factor, term in forms.addends(cast(terms.Term, compiled(expr, budget).root))[0]:
+        match term.args[0].at if term.op == "ask" and factor.denominator == 1 else None:
+            case dx.Dice(dx.Number(int(rolls)), die, ()) if die in allowed or not rolls:
+                found += [Term(abs(int(factor)), places[die], rolls)] if die in places else []
+            case _:
+                return None
+    return recipe_of(found)
 
 
 def _required_odds(expr: dx.Expr, engine: dx.Engine) -> Odds:
