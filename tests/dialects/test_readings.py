@@ -170,6 +170,7 @@ def test_every_rewrite_has_an_answer_or_lacks_only_a_value(dialect):
 def test_the_quick_route_agrees_with_the_whole_reading():
     rng, engine, quick = random.Random(2), dx.Engine(), 0
     terms = [*"1269", "12", "d6", "2d8", "d66", "1d20cs>19", "d6!>5", "d4!!>=9", "abs(3)", "(2-7)"]
+    terms.append("2-15")
     operators = [*"+-*/x×–", " + ", " - ", " * ", " x ", " or ", " and ", " plus ", " > "]
     for _ in range(800):
         text = rng.choice(["", "", "", "- ", "+", "if 1 then 2 else "]) + rng.choice(terms)

@@ -6,11 +6,8 @@ from collections.abc import Iterator
 import diceexpr as dx
 
 # `output` where a statement can start and with a value after it, which prose seldom has.
-_OUTPUT = re.compile(
-    r"""(?:^|[{}\])"”\\\dA-Z_\ufeff]) [^\S\n]* output \s*
-        (?:d\s*)? (?:[-+](?!\s) | [!\#\d\[({\\] | [A-Z_]+(?![a-ce-z]))""",
-    re.MULTILINE | re.VERBOSE,
-)
+_OUTPUT = r"""(?mx) (?:^|[{}\])"”\\\dA-Z_\ufeff]) [^\S\n]* output \s*
+    (?:d\s*)? (?:[-+](?!\s) | [!\#\d\[({\\] | [A-Z_]+(?![a-ce-z]))"""
 
 
 def anydice(text: str, engine: dx.Engine) -> Iterator[dx.Output]:
@@ -26,6 +23,6 @@ def diceexpr_dialects() -> Iterator[dx.Dialect]:
         "anydice",
         anydice,
         whole_text=True,
-        recognizes=lambda text: "output" in text and bool(_OUTPUT.search(text)),
+        recognizes=lambda text: "output" in text and bool(re.search(_OUTPUT, text)),
         suffixes=[".anydice"],
     )

@@ -7,6 +7,7 @@ from itertools import repeat
 
 import diceexpr as dx
 from diceexpr.helpers import exact_text
+from diceexpr_plugins._rules.arithmetic import COMPARISONS
 from diceexpr_plugins.anydice import dice
 from diceexpr_plugins.anydice.machine import ITEMS_PER_UNIT, SMALL, Machine
 from diceexpr_plugins.anydice.values import Items, Pool, Roll, Value, items_of
@@ -24,12 +25,7 @@ ON_NUMBERS: dict[str, Callable[[int, int], int]] = {
     "/": _divide,
     "&": lambda left, right: 1 if left and right else 0,
     "|": lambda left, right: 1 if left or right else 0,
-    "=": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
+    **{symbol.replace("==", "="): test for symbol, test in COMPARISONS.items()},
 }
 """The operators that take no time on small numbers. A comparison gives a bool."""
 

@@ -8,6 +8,7 @@ import lark
 
 import diceexpr as dx
 from diceexpr.helpers import exact_text
+from diceexpr_plugins._rules.nodes import sum_of
 from diceexpr_plugins.anydice import dice
 from diceexpr_plugins.anydice.machine import Machine
 from diceexpr_plugins.anydice.values import Pool, Scope, Value, items_of
@@ -52,7 +53,7 @@ def _plain_sum(terms: Mapping[int, int]) -> dx.Expr:
     ]
     if (number := terms.get(1, 0) - terms.get(-1, 0)) or not parts:
         parts.append(dx.constant(number))
-    return dx.Sum(tuple(parts)) if len(parts) > 1 else parts[0]
+    return sum_of(parts)
 
 
 def titler(name: lark.Token, unset: Callable[[str, int], dx.DiceError]) -> Callable[[Scope], str]:

@@ -1,7 +1,6 @@
 """Readers of rulebooks, chats and other tools' notations."""
 
 import diceexpr as dx
-from diceexpr_plugins.dialects.doubts import is_in_doubt, own_tree
 
 
 def native(text: str, engine: dx.Engine) -> dx.Expr:
@@ -11,6 +10,8 @@ def native(text: str, engine: dx.Engine) -> dx.Expr:
 
 def auto(text: str, engine: dx.Engine) -> dx.Expr:
     """Our own notation, and what books and chats print. Where they differ, it asks."""
+    from diceexpr_plugins.dialects.doubts import is_in_doubt, own_tree
+
     if (tree := own_tree(text, engine)) and not is_in_doubt(text, tree, engine):
         return tree
     from diceexpr_plugins.dialects.readings import read

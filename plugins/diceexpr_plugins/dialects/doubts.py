@@ -6,8 +6,8 @@ import diceexpr as dx
 
 # Every fork that can match in our own notation has one of these. The tests hold them to it.
 _SIGNS = re.compile(
-    r"^\W|^[^dw]*$|[×/\"“]|(?<![a-z])x|\b(?:or|and)\b|66|88|cs|!p?>|\b[0-9]++ ?[-−–] ?[0-9]"
-    r"|[0-9]% |\.[0-9]00",
+    r"^\W|^[^dw]*$|[×/\"“]|(?<![a-z])x|\b(?:or|and)\b|66|88|cs|!p?>"
+    r"|(?<![-−–+*])\b[0-9]++ ?[-−–] ?[0-9]|[0-9]% |\.[0-9]00",
     re.I,
 )
 _PROSE = re.compile(
