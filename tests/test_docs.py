@@ -3,6 +3,7 @@
 import doctest
 import os
 import re
+import shlex
 import subprocess
 import sys
 import tomllib
@@ -10,13 +11,17 @@ from dataclasses import asdict
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 import diceexpr as dx
+from diceexpr._cli.root import root
 
 ROOT = Path(__file__).parents[1]
 EXAMPLE = ROOT / "plugins" / "example"
 PAGES = {path.name: path for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
 NEED_THE_EXAMPLE = ("plugins.md", "plugin-reference.md")
+# One call in which a shell would find nothing to expand or redirect. It needs no process.
+PLAIN_CALL = re.compile(r"""diceexpr(?: +(?:[\w=.,:+%/@-]|'[^']*'|"[^"$`\\]*")+)*""")
 
 
 def blocks(page, language):
@@ -44,15 +49,18 @@ def environment(page, folder):
         points = (f"{name} = {to}\n" for name, to in project["entry-points"]["diceexpr"].items())
         (info / "entry_points.txt").write_text("[diceexpr]\n" + "".join(points))
         variables["PYTHONPATH"] = f"{folder}{os.pathsep}{EXAMPLE}"
-    # Keep compiled modules, out of the way, so that each command does not compile them again.
-    variables |= {name: os.environ[name] for name in {"SYSTEMROOT"} & os.environ.keys()}
-    return {**variables, "PYTHONPYCACHEPREFIX": str(folder.parent / "compiled")}
+    inherited = {"SYSTEMROOT", "PYTHONPYCACHEPREFIX"} & os.environ.keys()
+    return variables | {name: os.environ[name] for name in inherited}
 
 
-def run(command, page, folder, stdin=None):
+def write_programs(page, folder):
     for program in blocks(page, "(?:dice|markdown|anydice)"):
         if named := re.match(r"(?:#|<!--|\\) ([\w-]+\.(?:dice|md|anydice))\s", program):
             (folder / named[1]).write_text(program, "utf-8")
+
+
+def run(command, page, folder, stdin=None):
+    write_programs(page, folder)
     return subprocess.run(
         command,
         input=stdin,
@@ -71,18 +79,28 @@ def test_no_command_has_a_mark_that_an_interactive_shell_would_expand():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="The examples are written for bash.")
 @pytest.mark.parametrize(("page", "command", "shown"), COMMANDS, ids=[c[1] for c in COMMANDS])
-def test_a_command_prints_what_is_shown(page, command, shown, tmp_path):
-    done = run(["bash", "-c", command], page, tmp_path)
+def test_a_command_prints_what_is_shown(page, command, shown, tmp_path, monkeypatch):
+    if PLAIN_CALL.fullmatch(command) and page not in NEED_THE_EXAMPLE:
+        write_programs(page, tmp_path)
+        monkeypatch.chdir(tmp_path)
+        done = CliRunner().invoke(root, shlex.split(command)[1:], prog_name="diceexpr")
+    else:
+        done = run(["bash", "-c", command], page, tmp_path)
     assert done.stdout == shown, done.stderr
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "pycon")])
-def test_python_prints_what_is_shown(page, tmp_path):
+def test_python_prints_what_is_shown(page, tmp_path, monkeypatch):
     examples = "\n".join(blocks(page, "pycon"))
     assert doctest.DocTestParser().get_examples(examples)
     (tmp_path / "examples.txt").write_text(examples, "utf-8")
-    done = run([sys.executable, "-m", "doctest", "examples.txt"], page, tmp_path)
-    assert done.returncode == 0, done.stdout
+    if page in NEED_THE_EXAMPLE:
+        done = run([sys.executable, "-m", "doctest", "examples.txt"], page, tmp_path)
+        assert done.returncode == 0, done.stdout
+    else:
+        write_programs(page, tmp_path)
+        monkeypatch.chdir(tmp_path)
+        assert not doctest.testfile("examples.txt", False, verbose=False, encoding="utf-8").failed
 
 
 def test_the_bot_answers_a_chat(tmp_path):

@@ -4,9 +4,10 @@ import codecs
 import io
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from diceexpr._answers.questions import Input
 from diceexpr._errors import DiceValueError
@@ -96,10 +97,15 @@ def _most_bytes(characters: int) -> int:
 
 
 def _decoded(data: bytes) -> str:
+    text: str = _decoder()(data).unicode_markup or ""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+@cache
+def _decoder() -> Callable[[bytes], Any]:
     from logging import getLogger
 
     from bs4 import UnicodeDammit
 
     getLogger("bs4.dammit").disabled = True  # It warns even of an empty file.
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return partial(UnicodeDammit, user_encodings=["utf-8", "windows-1252"])

@@ -4,6 +4,8 @@ import pytest
 
 import diceexpr as dx
 
+SMALL = dx.Engine(limits=dx.Limits.strict()).limited(work=100_000)
+
 
 def said(text):
     answers = list(dx.run(text))
@@ -77,10 +79,10 @@ def test_more_dice_than_a_machine_word_are_refused(text):
 )
 def test_a_reworded_refusal_still_has_its_limit(text, evaluator, limit):
     with pytest.raises(dx.LimitError) as refusal:
-        dx.Engine(limits=dx.Limits.strict()).evaluate(text, evaluator)
+        SMALL.evaluate(text, evaluator)
     assert refusal.value.limit == limit
 
 
 def test_a_test_that_can_be_overshot_is_named():
     with pytest.raises(dx.LimitError, match="jump past =="):
-        dx.Engine(limits=dx.Limits.strict()).evaluate("loop x = 0 until x == 9 next x = x+d6 in x")
+        SMALL.evaluate("loop x = 0 until x == 9 next x = x+d6 in x")
