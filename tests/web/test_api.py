@@ -106,6 +106,10 @@ def test_an_estimate_never_takes_the_place_of_answers_that_it_cannot_give():
     assert (reply["estimated"], len(reply["panels"]), len(reply["problems"])) == (False, 1, 1)
 
 
+def test_a_roll_whose_moments_are_in_reach_is_estimated_too():
+    assert ask("odds", "8000d6")["estimated"] is True
+
+
 def test_only_light_requests_are_answered_by_the_worker_kept_for_them():
     light, heavy = (json.dumps({"text": text}).encode() for text in ("2d6", "2d6; 900d100"))
     assert api.respond_if_light(ENGINE, "odds", light) == api.respond(ENGINE, "odds", light)

@@ -210,7 +210,7 @@ def _estimates(request: _Request, exact: list[dx.Answer], how: Data) -> list[dx.
     def refused(answers: list[dx.Answer]) -> set[object]:
         return {_question(each) for each in answers if each.error}
 
-    if not any(getattr(each.error, "instead", None) == "estimate" for each in exact):
+    if not any(getattr(each.error, "instead", None) in ("estimate", "moments") for each in exact):
         return []
     estimates = request.run(MOST_ANSWERS, evaluator="estimate", options={"seed": 0}, **how)
     return estimates if refused(estimates) < refused(exact) else []
@@ -230,7 +230,8 @@ def _sheet(request: _Request) -> list[Data]:
 
 
 def _roll(request: _Request) -> Data:
-    answers = request.answers(MOST_ANSWERS, evaluator="roll", options={"workings": True}).answers
+    most = MOST_ANSWERS if request.target else _MOST_ROLLS
+    answers = request.answers(most, evaluator="roll", options={"workings": True}).answers
     if request.target and (odds := _odds_asked(request)).is_swept:
         refused = [each for each in odds.answers if each.error]
         nearest = {_question(each) for each in odds.answers if not each.error}
