@@ -12,10 +12,16 @@ from itertools import count
 from websockets.sync.client import connect
 
 CONTROL, ENTER = "\ue009", "\ue007"
+# Spare processes, and optimising Python's WebAssembly, only cost time here.
+PREFERENCES = """
+user_pref("dom.ipc.processPrelaunch.enabled", false);
+user_pref("javascript.options.wasm_optimizingjit", false);
+"""
 
 
 @contextmanager
 def firefox(profile):
+    (profile / "user.js").write_text(PREFERENCES)
     path = os.environ.get("FIREFOX") or shutil.which("firefox-esr") or "firefox"
     command = [path, "--headless", "--profile", profile, "--remote-debugging-port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
