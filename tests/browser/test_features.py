@@ -43,6 +43,7 @@ def test_an_anydice_program_is_answered_and_rolled(page):
     page.type('output [highest 1 of 2d1]+2 named "Three"')
     expect(page.figure("mean")).to_have_text("3")
     expect(page.roll().locator("code")).to_contain_text("highest 1 of 2d1")
+    expect(page.tab.locator("#last-roll")).to_contain_text("no dice to show")
 
 
 def test_best_play_shows_its_card_and_is_rolled(page):
@@ -58,6 +59,8 @@ def test_a_sweep_takes_a_target(page):
     page.settle()
     assert [row[:2] for row in page.rows(0)] == [["b", "dc"], ["3", "11"], ["4", "12"]]
     expect(page.roll().locator(".result b")).to_have_text(["b=3, dc=11", "b=4, dc=12"])
+    page.type('for n = 1..2\n1d(n) -> {1: "a", 2: "b"}')
+    expect(page.tab.get_by_label("Target")).to_have_value("")
 
 
 def test_a_roll_past_the_limits_is_estimated_and_says_so(page):

@@ -7,7 +7,6 @@ import diceexpr as dx
 from diceexpr_plugins.roll.line import Layout
 from diceexpr_plugins.roll.luck import Luck
 from diceexpr_plugins.roll.record import (
-    Called,
     Discarded,
     Event,
     Looped,
@@ -15,7 +14,9 @@ from diceexpr_plugins.roll.record import (
     Picked,
     Throw,
     Value,
+    discarded_in,
     throws_in,
+    walk,
 )
 from diceexpr_plugins.roll.shares import Shares, label_totals
 
@@ -29,7 +30,8 @@ def described(
     """Return the keys of a roll's JSON object, besides its total."""
     # Dice that are alike share one object, to save memory.
     describe = cache(partial(_member_object, written))
-    throws = list(throws_in(events))
+    throws, discarded = throws_in(events), set(map(id, discarded_in(events)))
+    counted = [event for event in walk(events, Discarded) if not isinstance(event, Throw)]
     data: _Object = {
         "luck": luck and {key: float(chance) for key, chance in luck._asdict().items()},
         "throws": [
@@ -38,20 +40,20 @@ def described(
                 "kind": throw.site.kind,
                 "sides": _sides(throw.site.made, written),
                 "labels": list(throw.site.labels),
-                "discarded": discarded,
+                "discarded": id(throw) in discarded,
                 "dice": list(map(describe, throw.members())),
-                **({} if throw.unused is None else {"unused": _unused(throw, discarded)}),
+                **({} if throw.unused is None else {"unused": list(throw.unused)}),
             }
-            for throw, discarded in throws
+            for throw in throws
         ],
     }
     if totals := label_totals(shares):
         data["label_totals"] = {label: written(total) for label, total in totals.items()}
         data["unlabelled"] = written(shares.get((), 0))
-    if loops := list(_loops_in(events)):
-        places = {id(throw): place for place, (throw, _) in enumerate(throws)}
+    if loops := [event for event in counted if isinstance(event, Looped)]:
+        places = {id(throw): place for place, throw in enumerate(throws)}
         data["loops"] = [_loop_object(loop, places, written) for loop in loops]
-    if picks := list(_picks_in(events)):
+    if picks := [event for event in counted if isinstance(event, Picked)]:
         data["picks"] = [
             {"choice": it.node.wording.source, "number": it.node.number, "pick": written(it.pick)}
             for it in picks
@@ -59,19 +61,15 @@ def described(
     return data
 
 
-def _unused(throw: Throw, discarded: bool) -> list[int]:
-    return list(range(len(throw.values)) if discarded else throw.unused or ())
-
-
 def placed_throws(expr: dx.Expr, events: Sequence[Event]) -> list[_Object]:
     """Return the expression in pieces, each with the places of the dice and cards that follow."""
-    places = {id(throw): place for place, (throw, _) in enumerate(throws_in(events))}
+    places = {id(throw): place for place, throw in enumerate(throws_in(events))}
     pieces: list[_Object] = []
     text = ""
     for piece in Layout(expr, list(_undiscarded(events))).pieces():
         if isinstance(piece, str):
             text += piece
-        elif own := [places[id(it)] for it, _ in throws_in(piece) if it.site.kind != "pool"]:
+        elif own := [places[id(it)] for it in throws_in(piece) if it.site.kind != "pool"]:
             pieces.append({"text": text, "throws": own, "inner": not isinstance(piece[0], Throw)})
             text = ""
     return pieces + ([{"text": text, "throws": [], "inner": False}] if text else [])
@@ -102,43 +100,15 @@ def _member_object(written: _Writer, member: Member) -> _Object:
     return {"value": written(member.value), "dropped": member.dropped, "faces": faces}
 
 
-def _loops_in(events: Sequence[Event]) -> Iterator[Looped]:
-    """Yield each run of a loop that counted, in the order begun."""
-    for event in events:
-        if isinstance(event, Looped):
-            yield event
-            for step in event.steps:
-                yield from _loops_in(step.events)
-            yield from _loops_in(event.last_test)
-        elif isinstance(event, Called):
-            yield from _loops_in(event.events)
-
-
-def _picks_in(events: Sequence[Event]) -> Iterator[Picked]:
-    for event in events:
-        if isinstance(event, Picked):
-            yield event
-        elif isinstance(event, Called):
-            yield from _picks_in(event.events)
-        elif isinstance(event, Looped):
-            yield from _picks_in([each for step in event.steps for each in step.events])
-
-
-def _own_throws(events: Sequence[Event]) -> Iterator[Throw]:
-    """Yield the throws of a step, without those of the loops inside it."""
-    for event in events:
-        if isinstance(event, Throw):
-            yield event
-        elif not isinstance(event, Looped | Picked):
-            yield from _own_throws(event.events)
-
-
 def _loop_object(loop: Looped, places: dict[int, int], written: _Writer) -> _Object:
     def state(values: Sequence[Value]) -> _Object:
         return dict(zip(loop.names, map(written, values), strict=True))
 
     steps = [
-        {"throws": [places[id(throw)] for throw in _own_throws(events)], "state": state(values)}
+        {
+            "throws": [places[id(throw)] for throw in throws_in(events, Looped)],
+            "state": state(values),
+        }
         for events, values in loop.steps
     ]
     return {"start": state(loop.start), "steps": steps}

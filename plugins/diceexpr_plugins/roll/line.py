@@ -11,7 +11,7 @@ import diceexpr as dx
 from diceexpr.helpers import abridged, tally
 from diceexpr_plugins.roll.luck import Luck
 from diceexpr_plugins.roll.marks import Shown, listed, shown_text, value_text
-from diceexpr_plugins.roll.record import Discarded, Event, Picked, Value, throws_in
+from diceexpr_plugins.roll.record import Discarded, Event, Picked, Value, discarded_in
 from diceexpr_plugins.roll.shares import Shares, label_totals
 
 _WIDTH = 1_799
@@ -65,7 +65,7 @@ def chat_line(
     expr: dx.Expr, events: Sequence[Event], total: Value, luck: Luck | None, shares: Shares
 ) -> str:
     remarks = [_shares_text(shares)] if any(shares) else []
-    if discarded := sum(len(throw.values) for throw, is_gone in throws_in(events) if is_gone):
+    if discarded := sum(len(throw.values) for throw in discarded_in(events)):
         remarks.append(f"{discarded:,} discarded by given")
     if luck is not None and min(luck) < 1:  # A constant has no luck.
         remarks.append(f"luck: {_luck_text(luck)}")

@@ -107,6 +107,10 @@ class Looped:
     steps: list[Step]
     last_test: list["Event"]
 
+    @property
+    def events(self) -> list["Event"]:
+        return [event for step in self.steps for event in step.events] + self.last_test
+
 
 @dataclass(slots=True)
 class Discarded:
@@ -127,14 +131,18 @@ class Picked:
 Event = Throw | Called | Looped | Discarded | Picked
 
 
-def throws_in(events: Sequence[Event], discarded: bool = False) -> Iterator[tuple[Throw, bool]]:
-    """Yield each throw in the order made, with whether a `given` discarded it."""
+def walk(events: Sequence[Event], past: type | None = None) -> Iterator[Event]:
+    """Yield each event in the order begun, without going into those of one kind."""
     for event in events:
-        if isinstance(event, Throw):
-            yield event, discarded
-        elif isinstance(event, Looped):
-            for step in event.steps:
-                yield from throws_in(step.events, discarded)
-            yield from throws_in(event.last_test, discarded)
-        elif not isinstance(event, Picked):
-            yield from throws_in(event.events, discarded or isinstance(event, Discarded))
+        yield event
+        if type(event) is not past and not isinstance(event, Throw | Picked):
+            yield from walk(event.events, past)
+
+
+def throws_in(events: Sequence[Event], past: type | None = None) -> list[Throw]:
+    return [event for event in walk(events, past) if isinstance(event, Throw)]
+
+
+def discarded_in(events: Sequence[Event]) -> list[Throw]:
+    """Return the throws that a `given` rolled again."""
+    return throws_in([it for it in walk(events, Discarded) if isinstance(it, Discarded)])

@@ -83,7 +83,7 @@ def rolled(expr: dx.Expr, engine: dx.Engine, seed: int | None, workings: bool) -
     run = Run(engine, budget, system if seed is None else seeded(seed), plan.fewest_dice)
     total = plan.roll(run)
     if workings:
-        fields["_copies"] = run.once(Trace, Trace).finish()
+        fields["_copies"] = run.once(Trace, Trace).finish(run.events)
     if isinstance(total, Labelled):
         fields["_shares"], total = total.shares, bare(total)
     fields["total"], fields["_events"] = total, run.events

@@ -14,7 +14,7 @@ import diceexpr as dx
 from diceexpr.helpers import asks_yes_or_no
 from diceexpr_plugins._rules.nodes import NumberNode, is_extreme
 from diceexpr_plugins.roll.compiler import Compiler, Scope
-from diceexpr_plugins.roll.record import Throw, Value
+from diceexpr_plugins.roll.record import Event, Throw, Value, discarded_in
 from diceexpr_plugins.roll.run import PoolRoller, Run, TotalRoller
 from diceexpr_plugins.roll.shares import bare
 
@@ -72,10 +72,11 @@ class Trace:
         self._throws.append((throw, first))
         return [1 << bit for bit in range(first, self._dice)]
 
-    def finish(self) -> tuple[Value, ...]:
+    def finish(self, events: Sequence[Event]) -> tuple[Value, ...]:
         """Mark the dice that went unused. Return each copy, if the roll ends in a `repeat`."""
+        discarded = set(map(id, discarded_in(events)))
         for throw, first in self._throws:
-            used = self.inputs.everything >> first
+            used = 0 if id(throw) in discarded else self.inputs.everything >> first
             throw.unused = [place for place in range(len(throw.values)) if not used >> place & 1]
         if not (self.latest and self.latest.repeat):
             return ()

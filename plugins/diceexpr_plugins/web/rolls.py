@@ -11,6 +11,7 @@ _MOST_DICE = 200
 _MOST_STATES = 60
 _MOST_FACES = 12
 _LONGEST_TEXT = 200
+_NO_DICE = "drawn from its exact odds, with no dice to show"
 _ROLLED_COUNT = re.compile(r"^\(.*\)(?=d[0-9{])")
 
 
@@ -31,6 +32,7 @@ def _roll_data(answer: dx.Answer, sharers: int) -> Data:
         labels.insert(0, ("in all", total))
         total = abridged(", ".join(map(_total_text, roll["copies"])), _LONGEST_TEXT)
     workings, left_out = _workings(roll, _MOST_DICE // sharers)
+    is_table = isinstance(answer.expression, dx.Dice) and answer.expression.alias
     steps = max(_MOST_STATES // sharers, 2)
     setting = [f"{name}={exact_text(value)}" for name, value in answer.parameters.items()]
     return {
@@ -42,7 +44,7 @@ def _roll_data(answer: dx.Answer, sharers: int) -> Data:
         "luck": _luck(**roll["luck"]) if roll["luck"] and not is_test else "",
         "workings": workings,
         "tables": [*_pick_tables(roll, steps), *_loop_tables(roll, steps)],
-        "omitted": f"and {left_out:,} more" if left_out else "",
+        "omitted": _NO_DICE if is_table else f"and {left_out:,} more" * bool(left_out),
     }
 
 

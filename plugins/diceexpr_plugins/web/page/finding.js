@@ -82,7 +82,7 @@ export function foundList(found, picked, roll) {
       "div",
       {},
       html("label", {}, radio, text),
-      button("Copy", () => copy(expression, "Copied."), {
+      button("Copy", () => copy(Promise.resolve(expression), "Copied."), {
         class: "plain",
         "aria-label": `Copy ${name}`,
       }),

@@ -61,28 +61,29 @@ function rollBox() {
   });
 }
 
-/** Have Python write what is on the screen. @param {"markdown" | "csv"} format */
-function written(format) {
-  const blocks = answers.shown ? blocksShown(answers.shown.reply) : [];
-  return backend.ask(format, { text: "", blocks });
+/** Return a text that Python writes. @param {string} action @param {object} request */
+async function written(action, request) {
+  const { text, problems } = await backend.ask(action, request);
+  if (!text) throw new Error(problems[0]?.message ?? "There is no table here.");
+  return text;
 }
 
-/** @param {Promise<Reply>} asked @param {(text: string) => void} take */
-async function takeAway(asked, take) {
-  const { text, problems } = await asked.catch(failed);
-  if (text) take(text);
-  else toast(problems[0]?.message ?? "There is no table here.");
+function screen() {
+  return { text: "", blocks: answers.shown ? blocksShown(answers.shown.reply) : [] };
 }
 
-/** @param {string} name @returns {(text: string) => void} */
-function asCsv(name) {
-  return (text) => download(new Blob([text], { type: "text/csv" }), name);
+/** @param {Promise<string>} csv @param {string} name */
+function downloadCsv(csv, name) {
+  csv.then(
+    (text) => download(new Blob([text], { type: "text/csv" }), name),
+    ({ message }) => toast(message),
+  );
 }
 
-async function share() {
+async function link() {
   const hash = await linkTo(state);
-  if (hash) copy(new URL(hash, location.href).href, "Link copied. It holds all that you see.");
-  else toast("This text is too long for a link. Save it as a file, and send that.");
+  if (!hash) throw new Error("This text is too long for a link. Save it as a file, and send that.");
+  return new URL(hash, location.href).href;
 }
 
 showQuestions(start);
@@ -119,15 +120,14 @@ addEventListener("keydown", (event) => {
 });
 dialects.addEventListener("change", () => change({ dialect: dialects.value }));
 target.addEventListener("input", () => type({ target: target.value }));
-byId("roll").addEventListener("click", rollBox);
-byId("markdown").addEventListener("click", () =>
-  takeAway(written("markdown"), (text) => copy(text, "Copied as Markdown.")),
-);
-byId("csv").addEventListener("click", () => takeAway(written("csv"), asCsv("odds.csv")));
-byId("counts").addEventListener("click", () =>
-  takeAway(backend.ask("counts", requestFor(state)), asCsv("counts.csv")),
-);
-byId("share").addEventListener("click", share);
+const actions = {
+  roll: rollBox,
+  markdown: () => copy(written("markdown", screen()), "Copied as Markdown."),
+  csv: () => downloadCsv(written("csv", screen()), "odds.csv"),
+  counts: () => downloadCsv(written("counts", requestFor(state)), "counts.csv"),
+  share: () => copy(link(), "Link copied. It holds all that you see."),
+};
+for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
 
 fill(
   dialects,

@@ -118,7 +118,7 @@ function rollCard({ title, total, labels, luck, workings, omitted, tables }) {
         html("code", {}, text),
         ...throws.map(throwGroup),
       ]),
-      !!omitted && html("small", {}, omitted),
+      !!omitted && html("small", {}, ` ${omitted}`),
     ),
     ...tables.map(tableOf),
   );

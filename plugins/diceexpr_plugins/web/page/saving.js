@@ -8,15 +8,21 @@ const WIDTH = 800;
 const MARGIN = 24;
 const PNG_SCALE = 2;
 
-/** @param {string} text @param {string} done What to say once it is copied. */
+/**
+ * @param {Promise<string>} text Safari copies only if it is asked at the click, so this can follow.
+ * @param {string} done What to say once it is copied.
+ */
 export async function copy(text, done) {
-  const isCopied = navigator.clipboard
-    ? await navigator.clipboard.writeText(text).then(
-        () => true,
-        () => false,
-      )
-    : copyAsOfOld(text);
-  toast(isCopied ? done : "The browser did not allow copying.");
+  const type = "text/plain";
+  const blob = text.then((it) => new Blob([it], { type }));
+  const copying = navigator.clipboard
+    ? navigator.clipboard.write([new ClipboardItem({ [type]: blob })]).then(() => true)
+    : text.then(copyAsOfOld);
+  const [copied, made] = await Promise.allSettled([copying, blob]);
+  if (made.status === "rejected") return toast(made.reason.message);
+  toast(
+    copied.status === "fulfilled" && copied.value ? done : "The browser did not allow copying.",
+  );
 }
 
 /** A page on plain HTTP has no `navigator.clipboard`. @param {string} text */

@@ -37,7 +37,7 @@ export function subscribe(listener) {
 export function type(changes) {
   const next = { ...state, top: 0, pick: 0, ...changes };
   const isFresh = !isMostlyKept(state.text, next.text);
-  if (isFresh) draft = "";
+  if (isFresh) [draft, next.target, next.search] = ["", "", ""]; // They were for the old text.
   if (isFresh || Date.now() - typedAt > MS_BETWEEN_UNDOS) remember();
   if (!typedAt) newEntry();
   commit(next, { typed: true, isWork: !("search" in changes) });
