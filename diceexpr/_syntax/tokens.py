@@ -9,7 +9,7 @@ _ASCII = str.maketrans(
 )
 
 
-class Placed(Protocol):
+class _Stretch(Protocol):
     """A token, or a run of them."""
 
     @property
@@ -24,11 +24,11 @@ def plain(token: str) -> str:
     return token.lower().translate(_ASCII)
 
 
-def start(token: Placed) -> int:
+def start(token: _Stretch) -> int:
     return token.start_pos or 0
 
 
-def end(token: Placed) -> int:
+def end(token: _Stretch) -> int:
     return token.end_pos or 0
 
 

@@ -13,12 +13,14 @@ N = TypeVar("N", bound="Node[Any]")
 
 
 @dataclass_transform(eq_default=False, frozen_default=True, field_specifiers=(field,))
-class _Declared:
+class _Declared(Generic[N]):
     """Makes each kind of node a frozen dataclass.
 
     The class's keywords name the fields that hold its children, in order, each with their role.
     """
 
+    children: tuple[N, ...] = ()
+    """The nodes directly below this one, as written from left to right. It is no field."""
     _slots: ClassVar[Mapping[str, Role]] = {}
     _identity_of: ClassVar[Callable[[object], object]]
 
@@ -31,7 +33,7 @@ class _Declared:
         cls._identity_of = attrgetter("__class__", *(f.name for f in fields(kind) if f.compare))
 
 
-class Node(_Declared, Generic[N]):
+class Node(_Declared[N]):
     """A node of a tree of `N`s."""
 
     _origin: Origin | None = field(default=None, compare=False, kw_only=True)
@@ -42,23 +44,19 @@ class Node(_Declared, Generic[N]):
     def __post_init__(self) -> None:
         self._check()
         if self._slots:
+            children = tuple([child for name in self._slots for child in self._held(name)])
             height, size = 0, 1
-            for child in self.children:
+            for child in children:
                 if not isinstance(child, Node):
                     found = type(child).__name__
                     raise TypeError(f"A tree holds nodes, not {found}. See constant().")
                 height, size = max(height, child._height), size + child._size
-            vars(self).update(_height=height + 1, _size=size)
-
-    @cached_property
-    def children(self) -> tuple[N, ...]:
-        """The nodes directly below this one, as written from left to right."""
-        return tuple([child for name in self._slots for _, child in self._entries(name)])
+            vars(self).update(children=children, _height=height + 1, _size=size)
 
     @property
     def roles(self) -> tuple[Role, ...]:
         """What this node does with each of its `children`."""
-        return tuple([role for name, role in self._slots.items() for _ in self._entries(name)])
+        return tuple([role for name, role in self._slots.items() for _ in self._held(name)])
 
     def with_children(self, children: Sequence[N]) -> N:
         """Return this node over other children, given in the order of `children`."""
@@ -71,10 +69,11 @@ class Node(_Declared, Generic[N]):
         new = iter(children)
         changes: dict[str, Any] = {}
         for name in self._slots:
-            keys = [key for key, _ in self._entries(name)]
-            items = tuple(next(new) if key is None else (key, next(new)) for key in keys)
-            if items:
-                changes[name] = items if type(getattr(self, name)) is tuple else items[0]
+            if type(held := getattr(self, name)) is tuple:
+                items = ((it[0], next(new)) if type(it) is tuple else next(new) for it in held)
+                changes[name] = tuple(items)
+            elif held is not None:
+                changes[name] = next(new)
         return cast(N, replace(self, **changes))
 
     def walk(self) -> Iterator[N]:
@@ -121,13 +120,12 @@ class Node(_Declared, Generic[N]):
     def _check(self) -> None:
         """Refuse fields that the language cannot spell, and put the rest in their one form."""
 
-    def _entries(self, name: str) -> list[tuple[Any, N]]:
-        """Return `(key, child)` pairs from a field: a node, None, or several nodes or pairs."""
-        held = getattr(self, name)
-        if type(held) is tuple:
-            return [item if type(item) is tuple else (None, item) for item in held]
+    def _held(self, name: str) -> list[N]:
+        """Return the children in a field: a node, None, or several nodes or `(key, node)` pairs."""
+        if type(held := getattr(self, name)) is tuple:
+            return [item[1] if type(item) is tuple else item for item in held]
         is_absent = held is None and hasattr(type(self), name)
-        return [] if is_absent else [(None, held)]
+        return [] if is_absent else [held]
 
     def _used_name(self) -> str | None:
         """Return the name that this node is, if it is one."""

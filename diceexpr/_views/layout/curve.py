@@ -22,7 +22,7 @@ def slack_of(*tables: Distribution | Outcomes) -> float:
     """Return the most by which cut tails, or luck, can move a chance; 0 only if they cannot."""
     if samples := [table.samples for table in tables if table.samples]:
         return SamplingError(min(samples))  # It holds for the chance that one beats another, too.
-    cut = sum(table.truncated for table in tables if not _is_constant(table))
+    cut = sum(table.truncated for table in tables if table.truncated and not _is_constant(table))
     return max(float(cut), 1e-300) if cut else 0
 
 

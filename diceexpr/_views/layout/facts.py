@@ -34,7 +34,7 @@ _COARSE = 10  # With a margin this wide, the last digits of a median mean nothin
 
 def is_test(table: Distribution) -> bool:
     """Say whether the roll answers yes or no, so that one chance tells all."""
-    return asks_yes_or_no(table._expression) and table.counts.keys() <= {0, 1}
+    return table.counts.keys() <= {0, 1} and asks_yes_or_no(table._expression)
 
 
 def word_label(word: str) -> str:

@@ -157,7 +157,7 @@ def percent(part: int, whole: int, slack: float = 0) -> str:
     chance = part / whole
     if isinstance(slack, SamplingError):
         return estimated_percent(chance, slack)
-    digits = sure_digits(Decimal(chance), slack, 2) if chance or not slack else 0
+    digits = (sure_digits(Decimal(chance), slack, 2) if chance else 0) if slack else 2
     if not digits:
         return f"<{percent_above(chance + slack)}"
     if part in (0, whole) and not slack:
