@@ -206,6 +206,8 @@ def test_an_average_is_checked_wherever_its_place_shows_it_to_be_one(text):
         ("Roll 2d20 and take the lower.", "2d20kl1"),
         ("Roll 2d6 and add the higher modifier.", "2d6"),
         ("At level 5 d8 is the die.", "1d8"),
+        ("Wizard 5 d6", "1d6"),
+        ("Roll 5 d6", "5d6"),
         ("Make three d20 rolls.", "1d20"),
         ("Give someone d6 coins.", "1d6"),
     ],

@@ -22,9 +22,11 @@ _DIE = re.compile(
 _COUNT = re.compile(
     rf"(?<![\w.,/–-])(?:{NUMBER}|(?:half )?(?:a|{_UNITS}) (?:{'|'.join(_GROUPS)})(?: of)?)$", re.I
 )
-# Digits before a die may also end a name or start a row, as in `level 2 d8`.
-_BEFORE_DIGITS = re.compile(r"(?:[a-z:+] |[(+])$")
-_NUMBERED = re.compile(r"\b(?:level|tier|rank|table|page|step|room|area|armou?r):? $", re.I)
+# Digits before a die may also end a name or start a row, as in `level 2 d8` and `Wizard 2 d6`.
+_BEFORE_DIGITS = re.compile(
+    r"(?:\b(?:[a-z]+|Roll|Throw|Add|Take|Deal|Gain|Lose|Damage) |[:+] |[(+])$"
+)
+_NUMBERED = re.compile(r"\b(?:level|tier|rank|table|chapter|page|step|room|area|armou?r):? $", re.I)
 _NEARBY = 40
 
 
