@@ -90,6 +90,9 @@ def range_of(roll: dx.Expr, engine: dx.Engine) -> Range:
 
 def ends_of(roll: dx.Expr, engine: dx.Engine) -> tuple[Exact, Exact]:
     """Return the true ends of a roll, or say why it has none."""
+    match roll:
+        case dx.Dice(dx.Number(1), die, ()):  # A range as typed need not load the solver.
+            return die.lowest, die.highest
     found = engine.evaluate(roll, "moments", range_only=True)
     moments = found if isinstance(found, dx.Moments) else engine.moments(roll)  # It refuses words.
     if not moments.bounds_exact:
