@@ -40,6 +40,7 @@ from diceexpr_plugins._rules.arithmetic import zero_divisor
 _ARITHMETIC = frozenset(["sum", "product", "compare", "max", "min", "item", "row"])
 _UNITS_PER_TABLE = 24
 _MEMO_BYTES = 8 << 20
+_FEW = 8  # So few values cannot crowd a dict.
 _NO_NAMES = Frame({}, 1)
 
 
@@ -67,7 +68,8 @@ class Evaluator:
             if (rolls := rolls_of(value)) > most:
                 raise _too_many(rolls, term)
             if value not in listed:
-                listed[value] = self._kept(self._answering.listed(value))
+                listed[value] = self._answering.listed(value)
+                self._keep(listed[value])
                 self.is_whole &= not listed[value].cut
             tables[value] = listed[value]
         self.budget.spend(len(tables) + frame.size // CELLS_PER_UNIT)
@@ -111,8 +113,8 @@ class Evaluator:
                 found = (work(term, row) for row in prices.with_forecast(new, self.budget))  # type: ignore[assignment]
             size = 0
             for row, value in zip(new, found, strict=True):
-                memo[row] = self._kept(value)
-                self.budget.check_memory(size := size + _bytes(value))
+                memo[row] = value
+                self.budget.check_memory(size := size + self._keep(value))
         return list(map(memo.__getitem__, rows))
 
     def _held(self, term: Term, frame: Frame) -> list[Column]:
@@ -123,13 +125,14 @@ class Evaluator:
             self.budget.check_memory(size := size + _bytes(column[0]) // 4)
         return operands
 
-    def _kept(self, value: Any) -> Any:
+    def _keep(self, value: Any) -> int:
+        """Account for a value that is remembered, and return its bytes."""
         if self._memo_bytes > _MEMO_BYTES:
             self._memo, self._memo_bytes = {}, 0
-        self._memo_bytes += _bytes(value)
-        if isinstance(value, Table) and len(value) > 1 and type(value.rows[0]) is not tuple:
+        self._memo_bytes += (size := _bytes(value))
+        if isinstance(value, Table) and len(value) > _FEW and type(value.rows[0]) is not tuple:
             ops.pay_crowding(value, self.budget)
-        return value
+        return size
 
     def _reached(self, term: Term, frame: Frame) -> list[Column]:
         """Return the columns of the arguments. What rolls or can fail runs only where needed."""
@@ -243,5 +246,5 @@ def _too_many(rolls: int, pool: Term) -> dx.LimitError:
 
 def _bytes(value: object) -> int:
     if isinstance(value, Table):
-        return 400 + len(value) * (40 + value.bits // 8)
+        return 400 + len(value.counts) * (40 + value.bits // 8)
     return 400 if isinstance(value, RandomPool) else 150

@@ -17,12 +17,12 @@ _Extra = TypeVar("_Extra")
 
 
 def closely(
-    work: Callable[[Fraction], tuple[Table, _Extra]], cut: Fraction = LARGEST_CUT
+    work: Callable[[Fraction], tuple[Table, _Extra]], first: Fraction = TOLERANCE
 ) -> tuple[Table, _Extra]:
     """Many explosions, or a `given`, can magnify the cut. Then cut later and start again."""
-    tolerance = cut / 10
-    while (found := work(tolerance))[0].cut >= cut:
-        tolerance /= 1 << (10 * found[0].cut // cut).bit_length()
+    tolerance = first
+    while (cut := (found := work(tolerance))[0].cut) and cut >= 10 * first:
+        tolerance /= 1 << (cut // first).bit_length()
     return found
 
 

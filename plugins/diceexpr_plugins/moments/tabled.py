@@ -40,7 +40,7 @@ class Tabler:
             return evaluator.table(term), evaluator
 
         try:
-            return closely(work, self._cut)
+            return closely(work, self._cut / 10)
         except dx.LimitError as error:
             message = f"diceexpr knows no formula for this, so it needs a table. {error.message}"
             raise dx.LimitError(message, at=term.written, limit=error.limit) from None

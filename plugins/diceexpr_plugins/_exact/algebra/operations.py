@@ -15,6 +15,7 @@ from diceexpr_plugins._exact.algebra.tally import Tally
 from diceexpr_plugins._rules.arithmetic import COMPARISONS, OPERATIONS, operation_units
 
 _PROBES_PER_UNIT = 20
+_FLIPPED = str.maketrans("<>", "><")
 
 
 def shifted(table: Table, offset: Exact, budget: dx.Budget) -> Table:
@@ -109,12 +110,11 @@ def combined(symbol: str, left: Table, right: Table, budget: dx.Budget) -> Table
 def compared(symbol: str, left: Table, right: Table, budget: dx.Budget) -> Table:
     """Test one table against another in linear time, with running totals."""
     if len(left) > len(right):
-        flipped = symbol.translate(str.maketrans("<>", "><"))
-        return compared(flipped, right, left, budget)
+        left, right, symbol = right, left, symbol.translate(_FLIPPED)
     whole = left.whole and right.whole
-    budget.spend(prices.sorting(len(left), left.value_bits + right.value_bits, whole=whole))
-    budget.spend(prices.products(2 * len(left), left.bits, right.bits))
-    budget.spend(prices.products(len(right), right.bits, 0))
+    sorting = prices.sorting(len(left), left.value_bits + right.value_bits, whole=whole)
+    products = prices.products(2 * len(left), left.bits, right.bits)
+    budget.spend(sorting + products + prices.products(len(right), right.bits, 0))
     below = [0, *accumulate(right.counts)]
     greater = equal = 0
     for value, ways in left:
