@@ -274,6 +274,14 @@ def test_a_counter_is_exact_after_a_roll_that_the_loop_reads():
     assert (moments.mean, moments.exact) == ((Fraction(4, 3) + 2 + 4) / 3, True)
 
 
+@pytest.mark.parametrize("step", ["x = (3*x+1d6)%97, y = (y+x)%7", "x = x+1d3-2, y = max(y, x)"])
+def test_a_loop_of_too_many_rounds_is_refused_by_its_first(step):
+    call = STRICT._for_call()
+    with pytest.raises(dx.LimitError):
+        call.distribution(f"loop x = 0, y = 0 times 2000 next {step} in x+y")
+    assert call.budget.work_left > 0.88 * call.limits.work
+
+
 def test_a_cut_breaks_no_tie():
     assert STRICT.distribution("maximize(choose(1d6!, 4.2))").probability(1) > 0
 

@@ -63,7 +63,7 @@ class Cases:
         self.weights: Sequence[int] = [1] * len(starts)
         self.cuts: list[Exact] = [0] * len(starts)
         self._bits = 0
-        for step in block.steps:
+        for step in prices.with_forecast(block.steps, self._budget):
             self._take(step)
         if block.fails is not None:
             self._keep_where_not(block.fails, term.at)

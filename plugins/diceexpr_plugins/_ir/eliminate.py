@@ -5,7 +5,7 @@ rest are made one at a time, the cheapest first, and only what is still to be re
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import log2
 
 import diceexpr as dx
@@ -259,8 +259,11 @@ class Plan:
     def _next(self) -> tuple[Variable, Term]:
         """Take the cheapest roll that can be made now."""
         ready = [n for n, roll in self.bindings.items() if roll.reads.isdisjoint(self.bindings)]
-        factors = [each for term in self._terms() for each in self._factors(term)]
-        self._budget.spend(len(factors) * (1 + len(ready) // 4))
+        factors: dict[Variable, list[frozenset[Variable]]] = {}
+        for each in (each for term in self._terms() for each in self._factors(term)):
+            for variable in each:
+                factors.setdefault(variable, []).append(each)
+        self._budget.spend(4 * len(factors) + 8 * len(ready))
         name = min(ready, key=lambda each: self._price(each, factors)) if ready[1:] else ready[0]
         asks, urgency = self._askable(name)
         roll = self.bindings[name]
@@ -288,13 +291,18 @@ class Plan:
             return [] if is_listed else ready, 0
         return ready, 1 if ready else 2
 
-    def _price(self, name: Variable, factors: list[frozenset[Variable]]) -> tuple[int, float]:
+    def _price(
+        self, name: Variable, factors: Mapping[Variable, Sequence[frozenset[Variable]]]
+    ) -> tuple[int, float]:
         """Return the bits that a roll adds to what is known, for each factor that it advances."""
         if not self.bindings[name].random:
             return -1, 0
-        own = [factor for factor in factors if name in factor]
-        waiting = {v for each in factors if (each - {name}) & self.bindings.keys() for v in each}
-        freed = {v for factor in own for v in factor} - waiting
+        own = factors.get(name, ())
+        freed = [
+            variable
+            for variable in frozenset().union(*own)
+            if all(self.bindings.keys().isdisjoint(each - {name}) for each in factors[variable])
+        ]
         bits = log2(1 + name.width) - sum(log2(1 + each.width) for each in freed)
         return self._askable(name)[1], bits / (1 + len(own))
 

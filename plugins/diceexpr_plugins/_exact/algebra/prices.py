@@ -1,6 +1,8 @@
 """What the steps of building a table cost, in units of work: about a microsecond each."""
 
+from collections import deque
 from collections.abc import Collection, Iterator
+from itertools import pairwise
 from math import log2
 from typing import TypeVar
 
@@ -8,7 +10,8 @@ import diceexpr as dx
 
 # FLINT's products hold several copies of their answer while they run.
 _WORKSPACE_COPIES = 6
-_SAMPLE_SHARE = 30
+_SAMPLE_SHARE, _TREND_SHARE = 30, 12  # Of the limit: what is spent before a forecast is trusted.
+_RECENT = 3
 _BENEFIT_OF_DOUBT = 2  # The first items may be dearer than the others.
 _Item = TypeVar("_Item")
 
@@ -25,10 +28,17 @@ def with_forecast(items: Collection[_Item], budget: dx.Budget) -> Iterator[_Item
 
 
 def _forecasting(items: Collection[_Item], budget: dx.Budget) -> Iterator[_Item]:
-    before, sample = budget.work_left, budget.limits.work // _SAMPLE_SHARE
+    before, limit = budget.work_left, budget.limits.work
+    marks: deque[int] = deque(maxlen=_RECENT + 1)
     for done, item in enumerate(items):
-        if done > 1 and (spent := before - budget.work_left) > sample:
-            require(spent * (len(items) - done) // done // _BENEFIT_OF_DOUBT, budget)
+        marks.append(spent := before - budget.work_left)
+        if done > 1 and spent > limit // _SAMPLE_SHARE:
+            left, mean = len(items) - done, spent // done
+            require(mean * left // _BENEFIT_OF_DOUBT, budget)
+            if done >= 2 * _RECENT and spent > limit // _TREND_SHARE:
+                rate = min(later - earlier for earlier, later in pairwise(marks))
+                rising = rate + (rate - mean) * left // done  # If it goes on rising in a line.
+                require(left * max(rising // _BENEFIT_OF_DOUBT, rate * 4 // 5), budget)
         yield item
 
 

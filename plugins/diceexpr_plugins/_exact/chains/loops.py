@@ -1,5 +1,6 @@
 """The last states of a loop: solved if they can all be met, and otherwise a move at a time."""
 
+from collections.abc import Iterator
 from math import lcm
 from operator import add
 
@@ -34,6 +35,7 @@ class _Stepping:
         self._rows = self._rounds = 0
         self._cut: Exact = 0
         self._times: set[int] = set()
+        self._sure_rounds: Iterator[int] = iter(())
 
     def table(self, tolerance: Exact) -> Table:
         """With a tolerance, the loop is not known to end, and long counts are rounded down."""
@@ -69,6 +71,8 @@ class _Stepping:
             self._times = {graph.rows[state][0] for state in states}
             if head.loop and head.loop.until is None:
                 prices.require(10 * max(self._times), self._budget)
+                self._sure_rounds = prices.with_forecast(range(max(self._times)), self._budget)
+        next(self._sure_rounds, None)
         if self._rounds not in self._times:
             return False
         places = [head.parameters.index(name) for name in graph.chain.end.parameters]
