@@ -7,8 +7,7 @@ from driver import Page, chromium, hosted, local_server, static_site
 
 @pytest.fixture(scope="session")
 def browser():
-    # Optimising Python's WebAssembly costs each new tab more than it saves.
-    with chromium("--js-flags=--liftoff-only") as running:
+    with chromium() as running:
         yield running
 
 

@@ -26,13 +26,13 @@ expect.set_options(timeout=60_000)  # Only a failure waits this long.
 
 
 @contextmanager
-def chromium(*flags):
+def chromium():
     # The headless shell is the same engine without its windows, and opens a profile far faster.
     installed = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     path = os.environ.get("CHROMIUM") or installed
     rule = f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1"
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=[rule, *flags])
+        browser = playwright.chromium.launch(executable_path=path, args=[rule])
         yield browser
         browser.close()
 

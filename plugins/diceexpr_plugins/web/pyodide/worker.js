@@ -1,6 +1,6 @@
 // Python, in Pyodide, answering the page's requests one at a time.
 
-const MS_BETWEEN_CHECKS = 40;
+const MS_BETWEEN_CHECKS = 100; // Each is a round trip to the browser, of several ms.
 const MS_BEFORE_WARM_UP = 300;
 const SIGINT = 2;
 
