@@ -131,6 +131,13 @@ def test_a_roll_with_no_value_has_no_ends(roll):
         first(roll)
 
 
+def test_the_ends_of_a_roll_that_reads_the_state_of_a_loop_over_faces():
+    inner = "loop p = {s} times 2 next p = 2d(p%3+1) in count({s}, <p)"
+    roll = f"loop s = 4 for face, n over only({{s}}, >=s) next s = max(s, -n) in s+({inner})"
+    ends, table = dx.evaluate(roll, "moments", range_only=True), dx.distribution(roll)
+    assert (ends.min, ends.max) == (table.min, table.max)
+
+
 class Probe:
     @dx.hookimpl
     def diceexpr_evaluators(self):
