@@ -10,13 +10,24 @@ from diceexpr._results.outputs import Output
 from diceexpr._tree import Expr
 
 _MOST_OFFERED = 8
+_MOST_UNCLOSED = 3
 _MOST_TRIALS = 40
 _MOST_CHARACTERS = 50_000
 
 
 def vetted(program: Program, solve: Callable[[Expr], object], text: str, output: Output) -> Output:
     """Return an output of a text, once each rewrite in its refusal has been tried."""
-    if not (error := output.error) or not error.rewrites:
+    if not (error := output.error):
+        return output
+
+    def refusal_of(part: str) -> DiceError | None:
+        for each in copy(program).statements(part):
+            if refusal := each.error or (each.expression and _fault(each.expression, solve)):
+                return refusal
+        return None
+
+    if not error.rewrites:
+        _blame_spelling(error, output.source, refusal_of)
         return output
     start, end = 0, len(text)
     if program.file is not None:  # In a file, each statement answers for itself.
@@ -25,12 +36,6 @@ def vetted(program: Program, solve: Callable[[Expr], object], text: str, output:
         end = start + len(output.source)
     before, after = text[:start], text[end:]
 
-    def refusal_of(part: str) -> DiceError | None:
-        for each in copy(program).statements(part):
-            if refusal := each.error or (each.expression and _fault(each.expression, solve)):
-                return refusal
-        return None
-
     parts = [each.removeprefix(before).removesuffix(after) for each in error.rewrites]
     sound, fault = _sound(parts, refusal_of)
     if fault and not sound:
@@ -38,6 +43,21 @@ def vetted(program: Program, solve: Callable[[Expr], object], text: str, output:
         error.message = f"{cause} There is a further fault: {fault.message}"
     error.args, error.rewrites = (error.message,), tuple(before + each + after for each in sound)
     return output
+
+
+def _blame_spelling(
+    error: DiceError, source: str, refusal_of: Callable[[str], DiceError | None]
+) -> None:
+    """Name a misspelt call before its brackets are closed, as that fault comes first."""
+    unclosed = source.count("(") - source.count(")")
+    if error.kind != "syntax" or not error._origin or not 0 < unclosed <= _MOST_UNCLOSED:
+        return
+    text, offset, _ = error._origin
+    earlier = refusal_of(source.rstrip(", ") + ")" * unclosed)
+    if earlier and earlier._guess and earlier._origin:
+        start = max(text.rfind(source, 0, offset + len(source)), 0)
+        error._origin = error._origin._replace(offset=start + earlier._origin.offset)
+        error.message, error.args, error._guess = earlier.message, earlier.args, earlier._guess
 
 
 def _fault(tree: Expr, solve: Callable[[Expr], object]) -> DiceError | None:

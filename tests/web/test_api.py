@@ -187,6 +187,19 @@ def test_the_nearest_name_is_a_rewrite(text, meant):
     assert ask("odds", meant)["problems"] == []
 
 
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("atack(", ["use dnd5e; attack("]),
+        ("use dnd5e\n1d4\nA: 1+atack(7, ", ["use dnd5e\n1d4\nA: 1+attack(7, "]),
+        ("def smite() = 2d8; smit(", ["def smite() = 2d8; smite("]),
+        ("max(", []),
+    ],
+)
+def test_the_nearest_name_is_offered_before_a_call_is_closed(text, meant):
+    assert ask("odds", text)["problems"][0]["rewrites"] == meant
+
+
 def test_the_screen_is_exported_with_the_escapes_of_the_command_line():
     table = {"kind": "table", "caption": "", "header": ["@a|b", "-5%"], "rows": [["1/2", "=1"]]}
     assert ask("csv", "", blocks=[table])["text"] == "'@a|b,-5%\n'1/2,'=1\n"
