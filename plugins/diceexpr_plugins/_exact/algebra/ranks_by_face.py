@@ -23,7 +23,7 @@ from diceexpr_plugins._exact.algebra.highest import Kinds, total_bits, total_way
 from diceexpr_plugins._exact.algebra.polynomials import sparse_ring, sparse_table
 from diceexpr_plugins._exact.algebra.recurrences import binomial_terms
 from diceexpr_plugins._exact.algebra.sums import multisets_bound
-from diceexpr_plugins._exact.algebra.table import Table
+from diceexpr_plugins._exact.algebra.table import Table, common_step
 from diceexpr_plugins._rules.chains import dice_in
 
 Score = Callable[[Exact], Exact]
@@ -45,11 +45,8 @@ class _Level(NamedTuple):
 
 
 def ranks_by_face(kinds: Kinds, windows: Sequence[Window], budget: dx.Budget) -> Table:
-    size, faces = sum(count for _, count in kinds), max(len(table) for table, _ in kinds)
-    ranked = [window for window in windows if window.ranks != range(size)]
-    plain = [window.score for window in windows if window not in ranked]
-    if not ranked or max(window.ranks.stop for window in ranked) ** 2 * faces > size**2:
-        ranked, plain = list(windows), []
+    size = sum(count for _, count in kinds)
+    ranked, plain = _parted(kinds, windows, size, budget)
     levels = _levels(kinds, ranked, plain, budget)
     added = {score for level in levels for ways in level.ways for score in ways}
     # Exponents must be whole and not negative, so scale the scores and take off the least.
@@ -65,13 +62,8 @@ def ranks_by_face(kinds: Kinds, windows: Sequence[Window], budget: dx.Budget) ->
         return ring.from_dict(powers) if len(added) > 1 else ways.total()
 
     weights = [list(map(weight, level.ways)) for level in levels]
-    terms = min(multisets_bound(len(added), size), int((max(added) - base) * scale) * size + 1)
-    budget.check_table(terms, total_bits(kinds))
     totals = list(map(sum, zip(*weights, strict=True)))
     walk = _FacePass(kinds, totals, [window.ranks for window in ranked], budget)
-    # Each power of a die's polynomial takes a product of each of its terms with each of the die's.
-    powers = (walk.depth**2 + len(kinds)) * prices.sparse_terms(terms * len(added), walk.bits)
-    budget.spend(len(levels) * len(kinds) * powers if len(added) > 1 else 0)
     for kind, (_, count) in enumerate(kinds):
         # Between its first face and its last, a kind goes from each state to every later one.
         middle_faces = sum(bool(level.ways[kind]) for level in levels) - 2
@@ -88,6 +80,24 @@ def ranks_by_face(kinds: Kinds, windows: Sequence[Window], budget: dx.Budget) ->
     step = 1 if scale == 1 else Fraction(1, scale)
     budget.spend(3 * len(walk.finished) * prices.row(walk.bits, whole=scale == 1))
     return sparse_table(walk.finished, origin, step, total_ways(kinds))
+
+
+def _parted(
+    kinds: Kinds, windows: Sequence[Window], size: int, budget: dx.Budget
+) -> tuple[Sequence[Window], list[Score]]:
+    """Return the windows to go by rank, and the scores that are cheaper to put into the ways."""
+    ranked = [window for window in windows if window.ranks != range(size)]
+    plain = [window.score for window in windows if window.ranks == range(size)]
+    depth, faces = max((w.ranks.stop for w in ranked), default=size), sum(len(t) for t, _ in kinds)
+    if not (plain and ranked) or depth**2 * faces > len(kinds) * size**2:
+        return windows, []
+    added = sorted({sum(score(v) for score in plain) for table, _ in kinds for v in table.values})
+    terms = multisets_bound(len(added), size)
+    if step := common_step(value - added[0] for value in added):
+        terms = min(terms, size * ((added[-1] - added[0]) // step) + 1)
+    # A power cannot be paid for as it goes, so the most that they could cost must fit.
+    price = faces * (depth**2 + 1) * prices.sparse_terms(terms * len(added), total_bits(kinds))
+    return (ranked, plain) if price < budget.work_left else (windows, [])
 
 
 def _levels(
@@ -178,6 +188,9 @@ class _FacePass:
                     held += _accumulate(following, after, term)
             if mine >= needed:  # The rest cannot score, so all that is left is to count them.
                 enough = (ways + lower) ** mine - sum(binomial_terms(mine, lower, ways, needed))
+                if not isinstance(enough, int):  # Each of its terms met each of the die's.
+                    pairs = len(enough) * len(ways + lower)
+                    self._budget.spend((needed + 1) * prices.sparse_terms(pairs, self.bits))
                 others = (
                     w**n
                     for k, (w, n) in enumerate(zip(self._lower_ways, unplaced, strict=True))
