@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import Self
+from typing import Any, Self
 
 from diceexpr._budget import Budget
 from diceexpr._errors import DiceValueError
@@ -28,6 +28,8 @@ class Fold(PoolFunction):
     answer: Callable[..., Exact] | None = None
     most: int | None = field(default=None, kw_only=True)
     """More dice than this on one face make no difference, so `step` is told of no more."""
+    forget: Callable[[Any, Exact], Hashable] | None = field(default=None, kw_only=True)
+    """Given a state and a face that no die shows, a simpler state with the same answers."""
     takes_words: bool = field(default=False, kw_only=True)
     """True if it asks only how many dice are alike. Each word then comes as some number."""
 
@@ -70,7 +72,8 @@ class Fold(PoolFunction):
 
     def _metered(self, entry: Entry, budget: Budget) -> Self:
         step = metered(self.step, entry, budget, gives_state=True)
-        return replace(self, step=step, answer=metered(self._answer, entry, budget))
+        forget = self.forget and metered(self.forget, entry, budget, gives_state=True)
+        return replace(self, step=step, answer=metered(self._answer, entry, budget), forget=forget)
 
 
 def _state(state: Exact, *_: Exact) -> Exact:

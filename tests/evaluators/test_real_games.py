@@ -282,6 +282,42 @@ def test_a_loop_of_too_many_rounds_is_refused_by_its_first(step):
     assert call.budget.work_left > 0.88 * call.limits.work
 
 
+@pytest.mark.parametrize("evaluator", ["distribution", "moments"])
+def test_a_loop_that_starts_from_a_named_roll_is_solved_once(evaluator):
+    loop = "loop hp = {}, n = 0 until hp <= 0 next hp = hp-(1d20 >= 8)*2d6, n = n+1 in n"
+    named = STRICT.evaluate(f"let h = 6d12 in {loop.format('h+30')}", evaluator)
+    assert named.mean == STRICT.moments(loop.format("6d12+30")).mean
+
+
+def test_an_explosion_that_starts_a_loop_leaves_its_range_open():
+    moments = STRICT.moments("let h = 1d6! in loop x = h times 2 next x = max(x, 1d4) in x")
+    assert (moments.max, moments.exact) == (None, False)
+
+
+def test_answers_that_share_a_table_are_not_forecast_one_by_one():
+    text = "let p = 8d20, q = 8d20 in count(p, >max(q))-count(q, >max(p))"
+    call = dx.Engine()._for_call()
+    call.distribution(text)
+    needed = call.limits.work - call.budget.work_left
+    assert dx.Engine(limits=dx.Limits(work=needed * 3 // 2)).distribution(text).mean == 0
+
+
+def test_a_run_passes_over_fractions_and_is_quick_on_large_dice():
+    assert STRICT.distribution("longest_run(pool(1, 3/2, 2, 5/2, 3))").mean == 3
+    assert STRICT.distribution("longest_run(2d500)").probability(2) == Fraction(2 * 499, 500**2)
+
+
+@pytest.mark.parametrize(
+    ("aim", "mean"),
+    [("race()+2*race()", 9), ("race()+choose(1d6, 4)", 6.5), ("(a = race()+race(), b = 1d2)", 6)],
+)
+def test_each_loop_of_a_game_has_its_counters(aim, mean):
+    race = (
+        "def race() = loop won = 0, n = 0 until won next won = choose(1d6, 1d3) == 1, n = n+1 in n"
+    )
+    assert STRICT.evaluate(f"{race}; minimize({aim})", "strategy").worth == mean
+
+
 def test_a_cut_breaks_no_tie():
     assert STRICT.distribution("maximize(choose(1d6!, 4.2))").probability(1) > 0
 

@@ -5,8 +5,9 @@ result is remembered by the values of its arguments, and so by just what it read
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from itertools import chain
 from math import inf
 from operator import getitem
 from typing import Any
@@ -106,16 +107,26 @@ class Evaluator:
         self.budget.spend(2 + frame.size * (2 + len(operands)) // CELLS_PER_UNIT)
         memo = self._memo.setdefault(term, {})
         if new := [row for row in dict.fromkeys(rows) if row not in memo]:
+            found: Iterable[tuple[Any, Any]]
             if term.op == "block":
-                found = blocks.rolled(term, new, self)
+                found = zip(new, blocks.rolled(term, new, self), strict=True)
             else:
                 work = self._odds if term.random else self._value
-                found = (work(term, row) for row in prices.with_forecast(new, self.budget))  # type: ignore[assignment]
+                found = ((row, work(term, row)) for row in self._in_turn(term, new))
             size = 0
-            for row, value in zip(new, found, strict=True):
+            for row, value in found:
                 memo[row] = value
                 self.budget.check_memory(size := size + self._keep(value))
         return list(map(memo.__getitem__, rows))
+
+    def _in_turn(self, term: Term, rows: list[Any]) -> Iterable[Any]:
+        """Rows that differ only in known answers share one table, so they are forecast as one."""
+        if term.op != "ask" or not term.data.known:
+            return prices.with_forecast(rows, self.budget)
+        groups: dict[Any, list[Any]] = {}
+        for row in rows:
+            groups.setdefault(row[: -term.data.known], []).append(row)
+        return chain.from_iterable(prices.with_forecast(groups.values(), self.budget))
 
     def _held(self, term: Term, frame: Frame) -> list[Column]:
         """Return the columns of many arguments, which must all fit in memory together."""

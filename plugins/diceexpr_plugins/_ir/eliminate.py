@@ -6,6 +6,7 @@ rest are made one at a time, the cheapest first, and only what is still to be re
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import compress
 from math import log2
 
 import diceexpr as dx
@@ -148,7 +149,11 @@ class Plan:
         owners = self._owners()
         moved: dict[_Owner, Bindings] = {}
         for name, roll in self.bindings.items():
-            roll = eliminate(moved.pop(name), roll, self._budget) if name in moved else roll
+            if name in moved and roll.op == "loop":  # One chain then serves every start.
+                chain = roll.data.after(moved.pop(name), roll.args, self._budget)
+                roll = Term("loop", chain.start.parameters, chain, roll.kind, roll.at)
+            elif name in moved:
+                roll = eliminate(moved.pop(name), roll, self._budget)
             moved.setdefault(owners[name], {})[name] = roll
         self.bindings = moved.pop(None, {})
         if moved:
@@ -192,8 +197,8 @@ class Plan:
             first, *others = users.get(name) or [None]
             slot = body.slot(first) if isinstance(first, int) else Slot.ONCE
             fits = slot is Slot.ONCE or (slot is Slot.MAYBE and not roll.can_fail)
-            # Hands and loops are found among the bindings, so they stay as they are.
-            fits &= not (isinstance(first, Variable) and _gives_row(self.bindings[first]))
+            if isinstance(first, Variable):
+                fits &= _can_take(self.bindings[first], name)
             if isinstance(first, int) and body.op == "ask":
                 fits &= not ((_gives_row(roll) and roll.is_pool) or body.args[first].op == "hands")
             owner = first if fits and not others and depths[name] + roll.depth < _DEEPEST else None
@@ -315,6 +320,13 @@ class Plan:
 
 def _gives_row(roll: Term) -> bool:
     return roll.op in ("loop", "hands") or (roll.op == "deal" and len(roll.args) > 3)
+
+
+def _can_take(roll: Term, name: Variable) -> bool:
+    """Hands are found among the bindings, so they stay. A loop takes what only starts it."""
+    if roll.op == "loop":
+        return not any(name in arg.reads for arg in compress(roll.args, roll.data.carried))
+    return not _gives_row(roll)
 
 
 def _summed(term: Term, pool: Variable) -> Term:

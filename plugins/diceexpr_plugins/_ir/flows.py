@@ -1,7 +1,8 @@
 """A loop or a game as stages. A state is a stage, and the values that are read from there on."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import NamedTuple
 
 import diceexpr as dx
@@ -70,6 +71,16 @@ class Chain:
     counters: int
     head: Stage | None = None
     """If it runs a number of times, where each round starts. That number is its first value."""
+    carried: tuple[bool, ...] = ()
+    """Whether each input is read in every round, and not only at the start."""
+
+    def after(self, rolls: Bindings, inputs: Sequence[Term], budget: dx.Budget) -> "Chain":
+        """Return a chain that first makes the rolls that some inputs read."""
+        names = [Variable(is_pool=term.is_pool) for term in inputs]
+        flow = assigned(dict(zip(self.start.parameters, names, strict=True)), self.start)
+        start = staged(rolled(rolls | dict(zip(names, inputs, strict=True)), flow, budget))
+        kept = read_by(compress(inputs, self.carried))
+        return replace(self, start=start, carried=tuple(v in kept for v in start.parameters))
 
 
 def reads(flow: Flow) -> Reads:

@@ -11,7 +11,7 @@ import diceexpr as dx
 from diceexpr.helpers import Exact
 from diceexpr_plugins._ir import flows, forms
 from diceexpr_plugins._ir.compiler import Compiler, Scope
-from diceexpr_plugins._ir.counters import slope
+from diceexpr_plugins._ir.counters import counters, slope
 from diceexpr_plugins._ir.flows import Branch, Chain, Choice, Flow, Stage
 from diceexpr_plugins._ir.loops import State, countable
 from diceexpr_plugins._ir.terms import ZERO, Bindings, Block, Kind, Step, Term, Variable, item, row
@@ -19,6 +19,7 @@ from diceexpr_plugins._ir.words import Shape, shape_of
 
 _Link = Callable[[Flow], Flow]
 """Puts something before a flow. Flows are built from the end, where it is known what is read."""
+_ARITHMETIC = dx.Name | dx.Number | dx.Sum | dx.Negate | dx.Product
 
 
 class Game(NamedTuple):
@@ -179,13 +180,15 @@ class GameCompiler:
     def _loop(self, loop: dx.Loop, outer: Scope, *, is_last: bool) -> Scope:
         compiler, first = self._compiler, self._bound(loop.state, outer)
         slopes = {}
-        if is_last and not _has_choice(loop.result):
+        if is_last:
             slopes = {
                 n: _aim_slope(loop.result, {n: 1})
                 for n in countable(compiler, loop, first)
-                if _is_unnamed(n, loop)
+                if _is_unnamed(n, loop) and _is_read_last(n, loop.result)
             }
         counted = {name: found for name, found in slopes.items() if found is not None}
+        own = {name: Variable(name) for name in counted}
+        self._counters |= {own[name]: found for name, found in counted.items()}
         state = State(compiler, loop, first, list(counted))
         self._shapes |= {v: first.shapes[name] for name, v in state.variables.items()}
 
@@ -194,9 +197,12 @@ class GameCompiler:
             if name not in counted:
                 return scope
             amount = compiler.number(dx.Name(name), scope)
-            amounts = [amount if other == name else ZERO for other in counted]
             self._read.append(amount)
-            self._links.append(lambda then: flows.gained(amounts, then))
+            self._links.append(
+                lambda then: flows.gained(
+                    [amount if c is own[name] else ZERO for c in self._counters], then
+                )
+            )
             return scope.plus(name, ZERO)
 
         def step() -> None:
@@ -227,8 +233,7 @@ class GameCompiler:
 
         self._links.append(head)
         scope = state.scope
-        for name, found in counted.items():
-            self._counters[counter := Variable(name)] = found
+        for name, counter in own.items():
             scope = scope.plus(name, counter)
         return scope
 
@@ -238,24 +243,50 @@ def _has_choice(node: dx.Expr) -> bool:
 
 
 def _unnested(node: dx.Expr) -> dx.Expr:
-    """Move what follows a game's last loop into its result, where counters can be seen."""
-    if not isinstance(node, dx.Let) or node.given or _has_choice(node.body):
+    """Move what follows a loop into its result, where it can be seen what a counter is worth."""
+    if not isinstance(node, dx.Let) or node.given:
         return node
-    *before, (name, value) = node.bindings
-    if before:
-        return dx.Let(tuple(before), dx.Let(((name, value),), node.body))
+    (name, value), *later = node.bindings
+    rest = dx.Let(tuple(later), node.body) if later else node.body
     match value:
-        case dx.Label(inner) | dx.Expansion(inner):
-            return _unnested(dx.Let(((name, inner),), node.body))
-        case dx.Let(bindings, inner, None):
-            return dx.Let(bindings, dx.Let(((name, inner),), node.body))
-        case dx.Loop():
-            return replace(value, result=dx.Let(((name, value.result),), node.body))
-    return node
+        case dx.Label(inner) | dx.Expansion(inner) if _has_choice(inner):
+            return _unnested(dx.Let(((name, inner),), rest))
+        case dx.Let(bindings, inner, None) if _has_choice(value):
+            return _unnested(dx.Let(bindings, dx.Let(((name, inner),), rest)))
+        case dx.Loop(result=result) if _has_choice(value):
+            is_count = result.parameters <= {*counters(value)} and all(
+                isinstance(part, _ARITHMETIC) for part in result.walk()
+            )
+            if not _has_choice(rest) or (is_count and _is_read_last(name, rest)):
+                return replace(value, result=_bound_last(name, result, rest))
+    return dx.Let(((name, value),), rest)
+
+
+def _is_read_last(name: str, node: dx.Expr) -> bool:
+    """Say whether a name is read only after the last choice."""
+    if not _has_choice(node):
+        return True
+    if not isinstance(node, dx.Let) or node.given:
+        return False
+    is_read = any(name in value.parameters for _, value in node.bindings)
+    return not is_read and _is_read_last(name, node.body)
+
+
+def _bound_last(name: str, value: dx.Expr, node: dx.Expr) -> dx.Expr:
+    if isinstance(node, dx.Let) and _has_choice(node):
+        return replace(node, body=_bound_last(name, value, node.body))
+    return dx.Let(((name, value),), node)
 
 
 def _aim_slope(result: dx.Expr, slopes: dict[str, Exact]) -> Exact | None:
-    return slope(result.children[0] if isinstance(result, dx.Record) else result, slopes)
+    return slope(_aim(result), slopes)
+
+
+def _aim(node: dx.Expr) -> dx.Expr:
+    """Return a result with the first field in place of a record."""
+    if isinstance(node, dx.Let):
+        return replace(node, body=_aim(node.body))
+    return node.children[0] if isinstance(node, dx.Record) else node
 
 
 def _is_unnamed(counter: str, loop: dx.Loop) -> bool:

@@ -182,7 +182,8 @@ def _chain(
     end, onward = Stage(tuple(ending)), _settled(step, head, budget)
     head.flow = _tested(test, onward, end, budget) if loop.until else onward
     first = flows.staged(_settled(start, head, budget))
-    chain = Chain(first, end, len(step.amounts), head if times else None)
+    carried = tuple(name in head.parameters for name in first.parameters)
+    chain = Chain(first, end, len(step.amounts), head if times else None, carried)
     inputs = hoist.bindings
     return Term("loop", [inputs[v] for v in first.parameters], chain, Kind(True, True), loop)
 

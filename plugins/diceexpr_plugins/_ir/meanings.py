@@ -102,6 +102,7 @@ def is_endless(term: Term) -> bool:
             if may_be_endless(term.at):
                 return True
         case "loop":
+            parts += Meanings().enter_chain(term.data, term.args)[0].values()
             return any(map(may_be_endless, term.at.walk())) or any(map(is_endless, parts))
         case "block":
             parts += [term.data.body, *(step.roll for step in term.data.steps)]

@@ -3,8 +3,8 @@
 import diceexpr as dx
 from diceexpr.helpers import Exact
 
-_Run = tuple[Exact | None, int, int]
-"""The last face, the length of the run that it ends, and the longest run so far."""
+_Runs = tuple[tuple[tuple[Exact, int], ...], int]
+"""The face that each open run needs next, with its length; and the longest run so far."""
 
 
 def _most_alike(largest: int, _face: Exact, count: int) -> int:
@@ -21,12 +21,20 @@ def _sets_found(found: int, size: Exact) -> int:
     return found
 
 
-def _run_on(state: _Run, face: Exact, _count: int) -> _Run:
-    last, run, longest = state
-    run = run + 1 if last == face + 1 else 1
-    return face, run, max(longest, run)
+def _open_runs(state: _Runs, face: Exact) -> _Runs:
+    """Keep the runs that a face below this one could still add to."""
+    runs, longest = state
+    return tuple([run for run in runs if run[0] < face]), longest
+
+
+def _run_on(state: _Runs, face: Exact, _count: int) -> _Runs:
+    length = 1 + dict(state[0]).get(face, 0)
+    runs, longest = _open_runs(state, face)
+    return (*runs, (face - 1, length)), max(longest, length)
 
 
 LARGEST_SET = dx.Fold("largest_set", 0, _most_alike, takes_words=True)
 SETS = dx.Fold("sets", 0, _one_more_set, _sets_found, takes_words=True)
-LONGEST_RUN = dx.Fold("longest_run", (None, 0, 0), _run_on, lambda state: state[2], most=1)
+LONGEST_RUN = dx.Fold(
+    "longest_run", ((), 0), _run_on, lambda state: state[1], most=1, forget=_open_runs
+)

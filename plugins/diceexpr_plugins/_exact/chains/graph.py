@@ -220,9 +220,7 @@ class Graph:
             return f'"{codes.words[value]}"' if is_word else exact_text(value)
 
         own = (held[name] for name, _ in stage.loop.state if name in held)
-        pairs = (
-            f"{v.data.partition('__')[0]} = {abridged(text(value, v.is_word))}" for v, value in own
-        )
+        pairs = (f"{v.data} = {abridged(text(value, v.is_word))}" for v, value in own)
         return stage.loop, abridged(", ".join(pairs), 200) or "its start"
 
     def too_long(self) -> dx.LimitError:

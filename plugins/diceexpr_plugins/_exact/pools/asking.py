@@ -210,6 +210,7 @@ class Answering:
             lambda face, cases: [step(state, face, n, *arguments) for state, (n,) in cases],
             lambda state: answer(state, *arguments),
             fold.most,
+            fold.forget,
         )
 
     def _passing(self, loop: Pass, arguments: Sequence[Any]) -> Machine:

@@ -25,6 +25,8 @@ class Machine(NamedTuple):
     answer: Callable[[Any], Any]
     most: int | None = None
     """More dice than this on one face make no difference."""
+    forget: Callable[[Any, Exact], Any] | None = None
+    """Simplifies a state at a face that no die shows."""
 
     def after(self, face: Exact, cases: Sequence[tuple[Any, Counts]]) -> Sequence[Any]:
         after = or_refusal(self.step, face, cases)
@@ -99,8 +101,13 @@ class Automaton:
         every = list(product(*(range(1 + (n if limit is None else min(n, limit))) for n in most)))
         self._budget.spend(5 + len(states) * len(every))
         moves: dict[Counts, dict[Any, Any]] = {counts: {} for counts in every}
-        moves[every[0]] = {state: state for state in states}
-        cases, needs = [], []
+        cases, needs, forget = [], [], self._machine.forget
+        reached = [
+            or_refusal(forget, state, face)
+            if forget and not isinstance(state, dx.DiceError)
+            else state
+            for state in states
+        ]
         for state, used in states.items():
             for counts in every[1:]:
                 if isinstance(state, dx.DiceError):
@@ -108,9 +115,13 @@ class Automaton:
                 elif all(map(le, needed := tuple(map(add, used, counts)), sizes)):
                     cases.append((state, counts))
                     needs.append(needed)
-        following = dict(states)
-        reached = self._machine.after(face, cases) if cases else ()
+        following: dict[Any, Counts] = {}
+        reached += self._machine.after(face, cases) if cases else ()
         self._budget.spend(2 * len(cases))
+        cases, needs = (
+            [*((state, every[0]) for state in states), *cases],
+            [*states.values(), *needs],
+        )
         for (state, counts), needed, after in zip(cases, needs, reached, strict=True):
             moves[counts][state] = after
             for successor in after.values if isinstance(after, Table) else (after,):
