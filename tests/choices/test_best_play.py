@@ -49,6 +49,13 @@ def check(text, odds):
     assert "Best play gives" in dx.Report(table).text()
 
 
+@pytest.mark.parametrize("aim", ["2*turns+choose(1d3, 2)", "max(turns, choose(1d3, 2))"])
+def test_a_choice_after_a_loop_is_told_only_names_in_scope(aim):
+    loop = "loop s = 0, n = 0 until s >= 3 next s = s+choose(1d2, 2*1d2-1), n = n+1 in n"
+    text = f"minimize(let turns = {loop} in {aim})"
+    check(text, expectimax.odds(text))
+
+
 def test_random_games_agree_with_expectimax():
     games = list(small_games(range(100, 140), positions=100))
     assert len(games) > 20

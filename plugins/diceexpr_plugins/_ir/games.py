@@ -253,13 +253,19 @@ def _unnested(node: dx.Expr) -> dx.Expr:
             return _unnested(dx.Let(((name, inner),), rest))
         case dx.Let(bindings, inner, None) if _has_choice(value):
             return _unnested(dx.Let(bindings, dx.Let(((name, inner),), rest)))
-        case dx.Loop(result=result) if _has_choice(value):
-            is_count = result.parameters <= {*counters(value)} and all(
-                isinstance(part, _ARITHMETIC) for part in result.walk()
-            )
-            if not _has_choice(rest) or (is_count and _is_read_last(name, rest)):
-                return replace(value, result=_bound_last(name, result, rest))
+        case dx.Loop(result=result) if _has_choice(value) and _is_read_last(name, rest):
+            moved = replace(value, result=_bound_last(name, result, rest))
+            if not _has_choice(rest) or _is_only_counted(result, moved):
+                return moved
     return dx.Let(((name, value),), rest)
+
+
+def _is_only_counted(result: dx.Expr, loop: dx.Loop) -> bool:
+    """Say whether a loop's first result can wait: it rolls nothing, and no state need hold it."""
+    own = [name for name in counters(loop) if _is_unnamed(name, loop)]
+    return all(isinstance(part, _ARITHMETIC) for part in result.walk()) and all(
+        name in own and _aim_slope(loop.result, {name: 1}) is not None for name in result.parameters
+    )
 
 
 def _is_read_last(name: str, node: dx.Expr) -> bool:
