@@ -37,6 +37,9 @@ def test_a_book_is_a_sheet(page, tmp_path):
     expect(page.figure("mean")).to_have_text("14.5")
     page.tab.go_back()
     expect(page.tab.get_by_role("searchbox")).to_have_value("wolf")
+    page.type("max(2d20)+3")  # The notation that the file's name chose goes with its text.
+    expect(page.tab.locator("#dialect")).to_have_value("auto")
+    expect(page.figure("range")).to_have_text("4 to 23")
 
 
 def test_an_anydice_program_is_answered_and_rolled(page):

@@ -24,7 +24,7 @@ export function offerFiles({ dialects }, dialectRead) {
       const named = dialects.find(({ suffixes }) =>
         suffixes.some((it) => file.name.toLowerCase().endsWith(it)),
       );
-      open({ text, dialect: named?.name ?? "auto" }, true);
+      open({ text, ...(named && { dialect: named.name, fileLength: text.length }) }, true);
       opened = { name: file.name, text: state.text.slice(0, 20) };
     } catch {
       notify("state", `${file.name} is not text in UTF-8. Save it as that, or paste it in.`);

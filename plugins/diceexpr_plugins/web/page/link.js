@@ -9,6 +9,7 @@ const DAMAGED = "This link is damaged: it may have been cut short. Ask for it ag
 export const DEFAULTS = {
   text: "",
   dialect: "auto",
+  fileLength: 0,
   view: "exactly",
   exact: false,
   find: "",
@@ -38,6 +39,7 @@ const areOptions = allOf((value) => isText(value) || isSwitch(value));
 const IS_VALID = {
   text: isText,
   dialect: isText,
+  fileLength: isCount,
   view: (value) => value === "exactly" || value === "at-least" || value === "at-most",
   exact: isSwitch,
   find: isText,

@@ -35,7 +35,7 @@ export function subscribe(listener) {
 
 /** Take what is typed. Back undoes a whole run of it. @param {Partial<State>} changes */
 export function type(changes) {
-  const next = { ...state, top: 0, pick: 0, ...changes };
+  const next = edited({ top: 0, pick: 0, ...changes });
   const isFresh = !isMostlyKept(state.text, next.text);
   if (isFresh) [draft, next.target, next.search] = ["", "", ""]; // They were for the old text.
   if (isFresh || Date.now() - typedAt > MS_BETWEEN_UNDOS) remember();
@@ -47,7 +47,16 @@ export function type(changes) {
 export function change(changes) {
   remember();
   newEntry();
-  commit({ ...state, ...changes }, { isWork: "text" in changes });
+  commit(edited(changes), { isWork: "text" in changes });
+}
+
+/** A dialect that a file's name chose goes with that file's text. @param {Partial<State>} changes */
+function edited(changes) {
+  const next = { ...state, ...changes };
+  if (!state.fileLength || changes.dialect) return { ...next, fileLength: 0 };
+  const [start, end] = sharedEnds(state.text, next.text);
+  const isKept = start + end > Math.max(state.text.length, state.fileLength) / 2;
+  return isKept ? next : { ...next, dialect: DEFAULTS.dialect, fileLength: 0 };
 }
 
 /**

@@ -7,6 +7,8 @@ type Options = Record<string, string | boolean>;
 interface State {
   text: string;
   dialect: string;
+  /** The length of the file whose name chose the dialect, or 0 if none did. */
+  fileLength: number;
   view: View;
   exact: boolean;
   /** A transformer's name, or "" for the odds. */
