@@ -307,7 +307,13 @@ def test_odd_programs_are_answered(text):
 def test_many_dice_are_cut_short(text, omitted):
     rolls = ask("roll", text)["rolls"]
     assert sum(len(each["workings"][0]["throws"][0]["dice"]) for each in rolls) == 200
-    assert rolls[0]["omitted"] == f"and {omitted} more"
+    assert rolls[0]["omitted"] == f"({omitted} not shown)"
+
+
+def test_dice_that_do_not_fit_leave_the_expression_whole():
+    shown = roll("201d1+100d8+7")
+    assert re.sub("<.*>", "", workings(shown)) == "201d1 + 100d8 + 7"
+    assert len(workings(roll("200d1" + "+1d1" * 500 + "+7"))) < 700
 
 
 @pytest.mark.parametrize(

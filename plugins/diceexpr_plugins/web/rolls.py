@@ -44,7 +44,7 @@ def _roll_data(answer: dx.Answer, sharers: int) -> Data:
         "luck": _luck(**roll["luck"]) if roll["luck"] and not is_test else "",
         "workings": workings,
         "tables": [*_pick_tables(roll, steps), *_loop_tables(roll, steps)],
-        "omitted": _NO_DICE if is_table else f"and {left_out:,} more" * bool(left_out),
+        "omitted": _NO_DICE if is_table else f"({left_out:,} not shown)" * bool(left_out),
     }
 
 
@@ -58,7 +58,8 @@ def _total_text(total: bool | str | list[str] | Data) -> str:
 
 def _workings(roll: Data, room: int) -> tuple[list[Data], int]:
     """Return the expression with as many dice as there is room for, and the number of the rest."""
-    pieces, left_out = [], 0
+    pieces: list[Data] = []
+    left_out = 0
     for piece in roll["workings"]:
         shown = []
         for throw in (roll["throws"][place] for place in piece["throws"]):
@@ -70,8 +71,9 @@ def _workings(roll: Data, room: int) -> tuple[list[Data], int]:
                     room -= len(faces)
             left_out += len(throw["dice"]) - len(dice)
             shown += [{"name": _name(throw) * piece["inner"], "dice": dice}] if dice else []
-        if shown or not left_out:
-            pieces.append({"text": abridged(piece["text"], _LONGEST_TEXT), "throws": shown})
+        # Pieces with no dice run together, so that a sum of thousands stays short.
+        before = pieces.pop()["text"] if pieces and not pieces[-1]["throws"] else ""
+        pieces.append({"text": abridged(before + piece["text"], _LONGEST_TEXT), "throws": shown})
     return pieces, left_out
 
 
