@@ -41,6 +41,10 @@ def used(roll):
         "loop s = 0 times 3 next s = s+max(2d6) in s",
         "maximize(let r = 1d6 in choose(r, 1d6))",
         "maximize(let p = 3d6 in let k = choose_dice(p) in k+(3-size(k))d6)",
+        "def f(p) = let k = choose_dice(p) in pool(k, (size(p)-size(k))d6); maximize(f(3d6))",
+        "let p = pool(2d6, 3d4kh2) in max(p)+0*size(p)",
+        "let p = 4d6 in pool(p)min5",
+        "pool(pool(2d8)min3, 2d8)min4max6kh3",
     ],
 )
 def test_the_dice_that_are_used_add_up_to_the_total(text):
@@ -62,7 +66,10 @@ def test_the_dice_that_are_used_add_up_to_the_total(text):
         ("(1d1-1)d6", [1]),
         ("if 1d1 > 1 then 5 else 2d{3}kh1", [1, 3]),
         ("max(if 1d1 > 0 then 1d{2} else 0, 1d{9})", [9]),
-        ("pool(1d1, 1d{2})min5kh1", [1]),
+        ("pool(1d1, 1d{2})min5kh1", [5]),
+        ("let p = 1d1 in pool(p)min5+p", [1]),
+        ("pool(1d1+1)min5", [1]),
+        ("size(pool(1d{2}, (1d1)d6))", [1]),
         ("(a = max(2d1), b = 1d{2})", [1, 2]),
         ('size(only(pool(1d{"a"}, 1d{"b"}), "b"))', ["b"]),
     ],

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from operator import or_
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import diceexpr as dx
 from diceexpr.helpers import asks_yes_or_no
@@ -30,6 +30,8 @@ class _Traced(list[Value]):
     """The dice behind each member."""
     grounds: int = 0
     """Those behind the pool as a whole, such as the `1d4` of `(1d4)d6`."""
+    sizing: int = 0
+    """Those that decide how many members it has."""
     repeat: dx.Repeat | None = None
     """What made its members, if they are copies."""
 
@@ -46,6 +48,15 @@ class _Inputs:
     everything: int = 0
 
 
+class _Clamp(NamedTuple):
+    """What a pool's `min` or `max` made of a member that rests on one die."""
+
+    die: int
+    """The place of its bit."""
+    before: Value
+    after: Value
+
+
 class Trace:
     """The state of the tracing of one roll."""
 
@@ -54,6 +65,7 @@ class Trace:
         self.latest: _Traced | None = None
         """What the last node to finish gave, if that is a pool."""
         self._throws: list[tuple[Throw, int]] = []
+        self._clamps: dict[int, _Clamp] = {}
         self._dice = 0
 
     def reading(
@@ -72,11 +84,38 @@ class Trace:
         self._throws.append((throw, first))
         return [1 << bit for bit in range(first, self._dice)]
 
+    def clamped(self, clamp: _Clamp, budget: dx.Budget) -> int:
+        """Return a new bit for a die as it is clamped, since a name may also hold it as it fell."""
+        self._clamps[self._dice] = clamp
+        self._dice += 1
+        budget.spend(self._dice >> 7)
+        return 1 << self._dice - 1
+
+    def _counted(self) -> tuple[int, dict[int, _Clamp]]:
+        """Return the dice that are used, and the clamp of each that is used in no other way."""
+        used = self.inputs.everything
+        sole: dict[int, _Clamp] = {}
+        for bit, clamp in reversed(self._clamps.items()):
+            if used >> bit & 1:
+                if (later := sole.get(bit)) and later.before == clamp.after:
+                    clamp = clamp._replace(after=later.after)
+                if not used >> clamp.die & 1:
+                    sole[clamp.die] = clamp
+                elif sole.get(clamp.die) != clamp:
+                    sole.pop(clamp.die, None)
+                used |= 1 << clamp.die
+        return used, sole
+
     def finish(self, events: Sequence[Event]) -> tuple[Value, ...]:
         """Mark the dice that went unused. Return each copy, if the roll ends in a `repeat`."""
         discarded = set(map(id, discarded_in(events)))
+        everything, clamps = self._counted()
         for throw, first in self._throws:
-            used = 0 if id(throw) in discarded else self.inputs.everything >> first
+            throw.values = [
+                clamp.after if (clamp := clamps.get(bit)) and clamp.before == value else value
+                for bit, value in enumerate(throw.values, first)
+            ]
+            used = 0 if id(throw) in discarded else everything >> first
             throw.unused = [place for place in range(len(throw.values)) if not used >> place & 1]
         if not (self.latest and self.latest.repeat):
             return ()
@@ -94,7 +133,9 @@ class Tracer(Compiler):
         def roll(run: Run) -> Value:
             trace = run.once(Trace, Trace)
             value, inputs = trace.reading(expr, roller, run)
-            dice = _chosen(expr, [value], inputs, None).whole() if is_picker else inputs.everything
+            dice = _chosen(expr, [value], inputs, run).whole() if is_picker else inputs.everything
+            if isinstance(expr, dx.Size):
+                dice = inputs.pools[0].sizing
             trace.inputs.totals |= dice
             trace.inputs.everything |= dice
             trace.latest = None if is_number else trace.latest
@@ -113,10 +154,11 @@ class Tracer(Compiler):
             if throw and throw.site.kind != "pool":
                 dice = _kept(trace.numbered(throw, run.budget), throw)
                 pool = _traced(values, dice, inputs.everything)
+                pool.sizing = pool.whole() if _explodes(throw.site.made) else pool.grounds
             elif isinstance(expr, dx.Name) and isinstance(values, _Traced):
                 pool = values
             else:
-                pool = _chosen(expr, values, inputs, throw)
+                pool = _chosen(expr, values, inputs, run, throw)
             trace.inputs.pools.append(pool)
             trace.inputs.everything |= pool.whole()
             trace.latest = pool
@@ -125,7 +167,13 @@ class Tracer(Compiler):
         return roll
 
 
-def _chosen(node: dx.Expr, values: list[Value], inputs: _Inputs, throw: Throw | None) -> _Traced:
+def _explodes(node: dx.Expr) -> bool:
+    return isinstance(node, dx.Dice) and dx.Explode in map(type, node.modifiers)
+
+
+def _chosen(
+    node: dx.Expr, values: list[Value], inputs: _Inputs, run: Run, throw: Throw | None = None
+) -> _Traced:
     """Trace what a node gave to the members of the pools that it read."""
     node = throw.site.made if throw else node
     pools, grounds = list(inputs.pools), inputs.totals
@@ -134,18 +182,26 @@ def _chosen(node: dx.Expr, values: list[Value], inputs: _Inputs, throw: Throw | 
     if not pools or isinstance(node, dx.Aim):
         return _traced(values, [inputs.everything] * len(values), inputs.everything * (not values))
     members: list[tuple[Value, int]] = []
+    sizing = grounds
     for pool in pools:
         if isinstance(node, dx.Group | dx.Repeat | dx.Call) and str not in map(type, pool):
             members.append((pool[0] if len(pool) == 1 else sum(pool), pool.whole()))
         else:
             members += zip(pool, pool.sources, strict=True)
             grounds |= pool.grounds
+            sizing |= pool.sizing
     sources = [dice for _, dice in members]
     if throw:
+        for place, (before, dice) in enumerate(members):
+            if throw.values[place] != before and dice.bit_count() == 1:
+                clamp = _Clamp(dice.bit_length() - 1, before, throw.values[place])
+                sources[place] = run.once(Trace, Trace).clamped(clamp, run.budget)
         sources = _kept(sources, throw)
     elif len(values) < len(members):
         sources = _matching(values, members)
     chosen = _traced(values, sources, grounds)
+    if not isinstance(node, dx.Only | dx.ChooseDice):
+        chosen.sizing = sizing
     if isinstance(node, dx.Repeat):
         chosen.repeat = node
     elif len(pools) == 1 and not isinstance(node, dx.Group):
@@ -170,6 +226,7 @@ def _kept(sources: list[int], throw: Throw) -> list[int]:
 def _traced(values: list[Value], sources: Sequence[int], grounds: int) -> _Traced:
     pool = _Traced(values)
     pool.sources, pool.grounds = sources, grounds
+    pool.sizing = pool.whole()
     return pool
 
 
