@@ -90,8 +90,8 @@ def test_each_tab_opens_on_an_answer_and_advice_turns_an_option_on(visit, server
 
 
 def test_a_loop_shows_its_state_at_each_step(page):
-    page.type("loop hp = 3 until hp <= 0 next hp = hp-2d1 in hp")
-    page.press("Roll")
+    page.type("loop hp = 3 until hp <= 0 next hp = hp-max(1d1, 2) in hp")
+    expect(page.roll().locator("td s")).to_have_text(["1", "1"])
     expect(page.tab.locator("#last-roll tbody td:first-of-type")).to_have_text(["3", "1", "-1"])
 
 

@@ -258,17 +258,18 @@ def test_a_roll_has_each_state_of_a_loop():
     text = "loop hp = 5 until hp <= 0 next hp = hp - 3d1kh2 in hp"
     [table] = ask("roll", text)["rolls"][0]["tables"]
     assert table["header"] == ["step", "hp", "dice"]
+    dice = [["1", False], [", ", False], ["1", False], [", ", False], ["1", True]]
     assert table["rows"] == [
         ["start", "5", ""],
-        ["1", "3", "1, 1"],
-        ["2", "1", "1, 1"],
-        ["3", "-1", "1, 1"],
+        ["1", "3", dice],
+        ["2", "1", dice],
+        ["3", "-1", dice],
     ]
 
 
 def test_a_long_loop_keeps_its_start_and_its_end():
     [table] = ask("roll", "loop n = 0 times 500 next n = n+1d1 in n")["rolls"][0]["tables"]
-    assert table["rows"][-3:] == [["59", "59", "1"], ["…", "", ""], ["500", "500", "1"]]
+    assert [row[:2] for row in table["rows"][-3:]] == [["59", "59"], ["…", ""], ["500", "500"]]
 
 
 def test_a_find_says_when_the_original_is_too_large_to_chart():

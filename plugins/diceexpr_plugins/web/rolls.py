@@ -10,6 +10,7 @@ from diceexpr_plugins.web.panels import Data
 _MOST_DICE = 200
 _MOST_STATES = 60
 _MOST_FACES = 12
+_MOST_IN_A_STEP = 20
 _LONGEST_TEXT = 200
 _NO_DICE = "drawn from its exact odds, with no dice to show"
 _ROLLED_COUNT = re.compile(r"^\(.*\)(?=d[0-9{])")
@@ -96,12 +97,10 @@ def _loop_tables(roll: Data, room: int) -> Iterator[Data]:
     for loop in roll.get("loops", []):
         if room <= 0:
             return
-        rows = [["start", *map(_value_text, loop["start"].values()), ""]]
+        rows: list[list[object]] = [["start", *map(_value_text, loop["start"].values()), ""]]
         for number, step in enumerate(loop["steps"], 1):
-            throws = [roll["throws"][place] for place in step["throws"]]
-            thrown = (it for it in throws if it["kind"] != "pool")
-            dice = "; ".join(", ".join(_counted(it)) for it in thrown if _counted(it))
-            rows.append([str(number), *map(_value_text, step["state"].values()), abridged(dice)])
+            dice = _dice_cell([roll["throws"][place] for place in step["throws"]])
+            rows.append([str(number), *map(_value_text, step["state"].values()), dice])
         if len(rows) > room + 2:  # How the loop ended matters more than its middle.
             rows[room:-1] = [["…", *[""] * (len(rows[0]) - 1)]]
         room -= len(rows)
@@ -114,10 +113,16 @@ def _value_text(value: str | list[str]) -> str:
     return value if isinstance(value, str) else abridged(", ".join(value)) or "none"
 
 
-def _counted(throw: Data) -> list[str]:
-    """Return the values that count in a throw."""
-    unused = set(throw["unused"])
-    return [die["value"] for place, die in enumerate(throw["dice"]) if place not in unused]
+def _dice_cell(throws: Sequence[Data]) -> list[tuple[str, bool]]:
+    """Return a step's dice and the marks between them, each with whether it is struck out."""
+    pieces: list[tuple[str, bool]] = []
+    for throw in (it for it in throws if it["kind"] != "pool"):
+        for place, die in enumerate(throw["dice"]):
+            if len(pieces) == 2 * _MOST_IN_A_STEP:
+                return [*pieces[1:], ("…", False)]
+            mark = ", " if place else "; "
+            pieces += [(mark, False), (abridged(die["value"]), place in throw["unused"])]
+    return pieces[1:]
 
 
 def _luck(at_least: float, at_most: float) -> str:

@@ -8,9 +8,9 @@ const LONGEST_UNBROKEN = 12;
 export function tableOf({ caption, header, rows, shades, numeric, look = "shaded" }) {
   /** @param {number} column */
   const kind = (column) => ({ class: numeric?.[column] === false && "words" });
-  const body = rows.map(([name, ...texts], row) => {
+  const body = rows.map(([name = "", ...texts], row) => {
     const cells = texts.map((text, column) => {
-      const cell = html("td", kind(column + 1), text);
+      const cell = html("td", kind(column + 1), ...written(text));
       const shade = shades?.[row]?.[column];
       if (shade) cell.style.setProperty("--shade", String(shade));
       return cell;
@@ -20,8 +20,8 @@ export function tableOf({ caption, header, rows, shades, numeric, look = "shaded
       {},
       html(
         "th",
-        { scope: "row", class: !!name && name.length > LONGEST_UNBROKEN && "words" },
-        name,
+        { scope: "row", class: name.length > LONGEST_UNBROKEN && "words" },
+        ...written(name),
       ),
       ...cells,
     );
@@ -43,4 +43,10 @@ export function tableOf({ caption, header, rows, shades, numeric, look = "shaded
     !!caption && html("p", { class: "caption" }, caption),
     html("div", { class: "scroller", role: "group", tabindex: 0, "aria-label": name }, table),
   );
+}
+
+/** @param {Cell} cell */
+function written(cell) {
+  if (typeof cell === "string") return [cell];
+  return cell.map(([text, isStruck]) => (isStruck ? html("s", {}, text) : text));
 }

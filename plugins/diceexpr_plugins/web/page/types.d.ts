@@ -46,11 +46,14 @@ interface Plot {
   lines: PlotLine[];
 }
 
+/** A text, or its pieces, each with whether it is struck out. */
+type Cell = string | [string, boolean][];
+
 interface Table {
   caption: string;
   header: string[];
   /** The first cell of a row is its heading. */
-  rows: string[][];
+  rows: Cell[][];
   /** Whether each column is of figures. */
   numeric?: boolean[];
   /** From 0 to 1, for each cell after the first. */
