@@ -45,6 +45,25 @@ def test_roll_is_of_the_text_of_the_moment(page):
     expect(page.tab.locator("#last-roll .die")).to_have_count(0)
 
 
+def test_a_roll_is_put_away_when_its_settings_change(visit, server):
+    page = visit(server)
+    page.type("1d1+a")
+    page.tab.locator("#values input").fill("2")
+    expect(page.roll().locator("strong")).to_have_text("3")
+    page.tab.locator("#values input").fill("5")
+    expect(page.tab.locator("#last-roll")).to_be_empty()
+    page.type("[[1d20+5]] to hit for [[2d6+3]]")
+    page.roll().get_by_role("button", name="the rulebook notation").click()
+    expect(page.tab.locator("#last-roll")).to_be_empty()
+
+
+def test_a_copy_that_must_wait_says_so(visit, server):
+    page = visit(server)
+    page.tab.route("**/api/markdown", lambda _: None)  # It is never answered.
+    page.press("Copy as Markdown")
+    expect(page.tab.locator("#toast")).to_have_text("Getting it ready…")
+
+
 def test_a_quick_roll_takes_the_place_of_a_slow_one(page):
     page.box.fill(SLOW)
     page.box.press("Control+Enter")

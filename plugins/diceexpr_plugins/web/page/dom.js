@@ -83,7 +83,7 @@ let toastTimer = 0;
 
 /** @param {string} message */
 export function toast(message) {
-  byId("toast").textContent = message;
+  if (byId("toast").textContent !== message) byId("toast").textContent = message;
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => fill(byId("toast"), []), 3500);
 }

@@ -16,6 +16,7 @@ import { matching } from "./sheet.js";
 import { begin, change, state, subscribe, type } from "./state.js";
 
 const MOST_LINES = 50;
+const MS_BEFORE_BUSY = 250;
 
 /** @type {Start} */
 const start = await (await fetch("start.json")).json();
@@ -61,9 +62,18 @@ function rollBox() {
   });
 }
 
+/** Return the part of a state that decides what Roll throws. @param {State} state */
+function rolledIn(state) {
+  return JSON.stringify([requestFor({ ...state, exact: false, top: 0 }), state.pick, state.search]);
+}
+
 /** Return a text that Python writes. @param {string} action @param {object} request */
 async function written(action, request) {
-  const { text, problems } = await backend.ask(action, request);
+  const timer = setInterval(() => toast("Getting it ready…"), MS_BEFORE_BUSY);
+  const { text, problems } = await backend.ask(action, request).finally(() => {
+    clearInterval(timer);
+    toast("");
+  });
   if (!text) throw new Error(problems[0]?.message ?? "There is no table here.");
   return text;
 }
@@ -94,8 +104,7 @@ subscribe((before, typed) => {
   const isFirst = JSON.stringify(requestFor(state)) === JSON.stringify(requestFor(FIRST));
   const firstLine = state.text.trimStart().split("\n", 1)[0]?.slice(0, 60);
   document.title = firstLine && !isFirst ? `${firstLine} · diceexpr` : "diceexpr: exact dice odds";
-  if (before !== DEFAULTS && (before.text !== state.text || before.find !== state.find))
-    foldRolls();
+  if (before !== DEFAULTS && rolledIn(before) !== rolledIn(state)) foldRolls();
   answers.update(typed, isFirst ? start.first : undefined);
   if (
     before.view !== state.view ||

@@ -2,6 +2,7 @@
 
 import { failed } from "./answers.js";
 import { byId, fill, html, speak } from "./dom.js";
+import { worded } from "./messages.js";
 import { tableOf } from "./tables.js";
 
 const KEPT = 8;
@@ -54,10 +55,12 @@ export async function showRolls(ask, place = byId("last-roll")) {
     withStorage((storage) => storage.setItem(STORE, JSON.stringify(presses)));
     draw();
   }
-  const faults = problems.map(({ message }) => `Not rolled. ${message}`);
-  show([...rolls.map(rollCard), ...faults.map((fault) => html("p", { class: "problem" }, fault))]);
+  const faults = problems.map(({ message }) =>
+    html("p", { class: "problem" }, "Not rolled. ", ...worded(message)),
+  );
+  show([...rolls.map(rollCard), ...faults]);
   const said = rolls.map((it) => `Rolled ${it.title || it.expression}: ${it.total}.`);
-  speak([...said, ...faults].join(" "));
+  speak([...said, ...faults.map((fault) => fault.textContent)].join(" "));
   place.scrollIntoView({ block: "nearest" });
 }
 
