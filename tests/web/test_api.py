@@ -163,7 +163,13 @@ def test_rolls_and_counts_are_of_the_values_nearest_to_the_target():
 
 @pytest.mark.parametrize(
     ("query", "values", "total"),
-    [("|0", {}, "1"), ("|-2|5", {}, "-1"), ("| 0.5", {"b": ""}, "3/2"), ("|2", {"b": "7"}, "8")],
+    [
+        ("|0", {}, "1"),
+        ("|-2|5", {}, "-1"),
+        ("| 0.5", {"b": ""}, "3/2"),
+        ("|2", {"b": "7"}, "8"),
+        ("|Aid (+1), 2|Normal,0", {}, "3"),
+    ],
 )
 def test_a_query_starts_at_its_default(query, values, total):
     [rolled] = ask("roll", f"/r 1d1+?{{B{query}}}", values=values)["rolls"]

@@ -13,7 +13,9 @@ from diceexpr_plugins.dialects.tools.reader import SELECTIONS, Reader
 from diceexpr_plugins.dialects.tools.terms import Term, Test, rolls
 
 _INLINE_ROLL = re.compile(r"\[\[(?:[^\[\]]|\[[^\[\]]*+\])++\]\]")
-_FIRST_ANSWER = re.compile(r"\| *+([-+]?[0-9]{1,20}(?:\.[0-9]{1,20})?) *+[|}]")
+_BEFORE_ANSWER = r"\|(?:[^{}|,]*+,)?"  # An answer may have a label, as in `|Aid,2`.
+_ANSWERS = rf"(?:{_BEFORE_ANSWER}[-+0-9. ]*+)*+\}}"
+_FIRST_ANSWER = re.compile(_BEFORE_ANSWER + r" *+([-+]?[0-9]{1,20}(?:\.[0-9]{1,20})?) *+[|}]")
 _REROLLS = {"r": "rr", "ro": "ro"}
 
 
@@ -37,7 +39,7 @@ class Roll20(Reader):
             if rolls(inner):
                 self.unconfirmed("[[...]] is rolled first, and used as a number")
             return inner.at(self.typed, start)  # A copy, and so no longer one of `_dice`.
-        if query := self.take(r"(\?\{[^{}|]++)(?:\|[-+0-9. |]*+)?\}"):
+        if query := self.take(r"(\?\{[^{}|]++)" + _ANSWERS):
             name = self.parameter(query[1] + "}", start)
             self.note(f"{shown(query[0])} asks for a number, which is the parameter {shown(name)}.")
             first = _FIRST_ANSWER.search(query[0])
@@ -47,7 +49,7 @@ class Roll20(Reader):
     def operand(self) -> dx.Expr:
         for pattern, construct in (
             (r"[0-9]*+t\[", "A rollable table"),
-            (r"\?\{[^{}|]*+\|(?![-+0-9. |]*+\})", "A query whose answers are not numbers"),
+            (rf"\?\{{[^{{}}|]*+(?=\|)(?!{_ANSWERS})", "A query whose answers are not numbers"),
             (r"&\{template", "A roll template"),
             (r"%\{|#\w", "A call of a macro"),
         ):
