@@ -19,7 +19,8 @@ def sweep_plot(sweeps: Sequence[Sweep]) -> Plot:
     measure, across = sweeps[0].digests[0].measure, sweeps[0].across
     if measure == "share":
         return _stacked_plot(sweeps[0])
-    factor, y_name = (100, "Chance (%)") if measure == "chance" else (1, measure.capitalize())
+    y_name = ", ".join(dict.fromkeys(each.sought or measure.capitalize() for each in sweeps))
+    factor, y_name = (100, "Chance (%)") if measure == "chance" else (1, y_name)
     points: dict[str, dict[Exact, tuple[Exact, Cell]]] = {}
     for sweep in sweeps:
         zeros = dict.fromkeys(merged_order(each.points for each in sweep.digests), 0)

@@ -50,7 +50,9 @@ class Sweep:
         self.caption = ""
         self.notes: Sequence[str] = ()
         self.rows: list[Row] = []
-        self._is_aimed = self._is_estimate = False
+        self._is_estimate = False
+        self.sought = ""
+        """The parameter whose value is found, if there is a target."""
         self.names = [name for name, values in question.sweeps.items() if len(values) > 1]
         """The parameters that change from row to row, or all of them if none does."""
         self.names = self.names or list(question.sweeps)
@@ -72,7 +74,7 @@ class Sweep:
         """Return a row that leads with the value that was found, if there is a target."""
         if not (found := answer.target):
             return digest
-        self._is_aimed = True
+        self.sought = found.name
         self.names = [name for name in self.names if name != found.name] or [found.name]
         measure, value = digest.measure, answer.parameters[found.name]
         wanted = (
@@ -176,7 +178,7 @@ class Sweep:
         if self.chief:  # A column that some rows could not fill, such as of short fractions, goes.
             headings = [h for h in headings if all(h in each.cells for each in self.digests)]
         labels = {name: self._labels(name) for name in self.names}
-        rows = [row for row in self.rows if not (row.error and self._is_aimed)]
+        rows = [row for row in self.rows if not (row.error and self.sought)]
         errors = ["error"] if has_errors and any(row.error for row in rows) else []
 
         def cells(row: Row) -> list[Cell]:

@@ -213,7 +213,17 @@ def test_the_screen_is_exported_with_the_escapes_of_the_command_line():
 
 
 def test_a_label_has_one_total_in_any_case():
-    assert roll("1d1[Fire]+2d1[fire]")["labels"] == [["Fire", "3"]]
+    assert roll("1d1[Fire]+2d1[fire]+1d1[ fire ]")["labels"] == [["Fire", "4"]]
+
+
+def test_a_targets_chart_names_what_is_found():
+    [panel] = ask("odds", "for b = 0..2; for dc = 10..18; 1d20+b >= dc", target="50%")["panels"]
+    assert blocks(panel, "plot")[0]["y_label"] == "dc"
+
+
+def test_too_many_rolls_are_refused_as_rolls():
+    with pytest.raises(dx.LimitError, match="51 rolls"):
+        api.reply(ENGINE, "roll", {"text": "for n = 1..51; 1d4+n"})
 
 
 def test_outputs_that_cannot_be_compared_are_shown_alone():

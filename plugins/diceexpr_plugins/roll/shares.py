@@ -133,7 +133,8 @@ def label_totals(shares: Shares) -> dict[str, Exact]:
     spellings: dict[str, str] = {}
     totals: dict[str, Exact] = {}
     for labels, amount in shares.items():
-        for label in dict.fromkeys(spellings.setdefault(each.casefold(), each) for each in labels):
+        firsts = (spellings.setdefault(each.casefold(), each) for each in map(str.strip, labels))
+        for label in dict.fromkeys(firsts):
             totals[label] = totals.get(label, 0) + amount
     return totals
 

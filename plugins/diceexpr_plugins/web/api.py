@@ -230,15 +230,14 @@ def _sheet(request: _Request) -> list[Data]:
 
 
 def _roll(request: _Request) -> Data:
-    most = MOST_ANSWERS if request.target else _MOST_ROLLS
-    answers = request.answers(most, evaluator="roll", options={"workings": True}).answers
+    answers = request.answers(MOST_ANSWERS, evaluator="roll", options={"workings": True}).answers
     if request.target and (odds := _odds_asked(request)).is_swept:
         refused = [each for each in odds.answers if each.error]
         nearest = {_question(each) for each in odds.answers if not each.error}
         answers = refused + [each for each in answers if _question(each) in nearest]
     rolls = [answer for answer in answers if not answer.error]
     if len(rolls) > _MOST_ROLLS:
-        raise dx.LimitError(f"This asks for {len(rolls):,} rolls. The page shows {_MOST_ROLLS}.")
+        raise dx.LimitError(f"That is {len(rolls):,} rolls. Roll throws {_MOST_ROLLS} at most.")
     return {"problems": _problems(answers), "rolls": rolls_data(rolls)}
 
 
