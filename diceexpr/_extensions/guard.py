@@ -8,7 +8,7 @@ from functools import wraps
 from typing import Any, NamedTuple
 
 from diceexpr._budget import Budget
-from diceexpr._errors import DiceError, MalformedResultError, PluginError
+from diceexpr._errors import DiceError, LimitError, MalformedResultError, PluginError
 from diceexpr._extensions.discovery import Plugin
 from diceexpr._limits import exhausted
 from diceexpr._numbers import Exact, bits_in, simplest
@@ -60,6 +60,8 @@ def refusal_of(entry: Entry, error: BaseException) -> DiceError:
     if isinstance(error, MalformedResultError):
         refusal: DiceError = blame(entry, error.message)
     elif isinstance(error, DiceError):
+        if isinstance(error, LimitError):  # Its frames hold all the tables of the refused work.
+            error.__traceback__ = error.__context__ = None
         return error
     elif isinstance(error, MemoryError) or (
         isinstance(error, RecursionError) and entry.plugin.built_in

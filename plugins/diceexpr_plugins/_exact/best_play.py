@@ -104,11 +104,15 @@ class BestPlay:
         except NeverEnds as cycle:
             raise no_best(graph, cycle.states) from None
         self._picks = {state: graph.odds[state].values[place] for state, place in policy.items()}
-        first = self._with_first_options(rewards, policy)
+        self._first = self._with_first_options(rewards, policy)
         self.graph = graph.played(policy)
         self._whole = graph
+        self._is_exact = evaluator.is_whole
+
+    @property
+    def strategy(self) -> dx.Strategy:
         worth = self._worth(self._worths[0])
-        self.strategy = dx.Strategy(self._decisions, worth, first, exact=evaluator.is_whole)
+        return dx.Strategy(self._decisions, worth, self._first, exact=self._is_exact)
 
     def _worth(self, worth: Rational) -> Exact:
         return simplest(self.game.sign * fraction(worth))

@@ -11,6 +11,7 @@ from itertools import chain
 from math import inf
 from operator import getitem
 from typing import Any
+from weakref import proxy
 
 import diceexpr as dx
 from diceexpr.helpers import Exact
@@ -50,7 +51,7 @@ class Evaluator:
         self.budget, self.codes, self.tolerance = engine.budget, codes, tolerance
         self.is_whole = True
         """Whether no outcome has been left out so far. A cut may then come only from rounding."""
-        self._answering = Answering(engine, self.column)
+        self._answering = Answering(engine, proxy(self))  # A cycle would keep its tables alive.
         self._memo: dict[object, dict[Any, Any]] = {}
         self._memo_bytes = 0
 

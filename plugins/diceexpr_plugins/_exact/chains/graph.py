@@ -36,14 +36,14 @@ class Running(Evaluating, Protocol):
 class _Numbers(dict[Row, int]):
     """The number of each state of one stage."""
 
-    def __init__(self, graph: "Graph", stage: Stage) -> None:
-        self._graph, self._stage = graph, stage
+    def __init__(self, stage: Stage, rows: list[Row], stages: list[Stage]) -> None:
+        self._stage, self._rows, self._stages = stage, rows, stages
         self.waiting: list[int] = []
 
     def __missing__(self, row: Row) -> int:
-        self[row] = number = len(self._graph.rows)
-        self._graph.rows.append(row)
-        self._graph.stages.append(self._stage)
+        self[row] = number = len(self._rows)
+        self._rows.append(row)
+        self._stages.append(self._stage)
         self.waiting.append(number)
         return number
 
@@ -69,7 +69,7 @@ class Graph:
 
     def of_stage(self, stage: Stage) -> _Numbers:
         if stage not in self._numbers:
-            self._numbers[stage] = _Numbers(self, stage)
+            self._numbers[stage] = _Numbers(stage, self.rows, self.stages)
         return self._numbers[stage]
 
     def is_choice(self, state: int) -> bool:

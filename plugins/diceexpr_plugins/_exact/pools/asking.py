@@ -14,14 +14,14 @@ from diceexpr_plugins._exact.algebra import prices
 from diceexpr_plugins._exact.algebra.largest_set import largest_set_of
 from diceexpr_plugins._exact.algebra.sums import multisets_bound
 from diceexpr_plugins._exact.algebra.table import Table, rounded_up
-from diceexpr_plugins._exact.columns import Column, Frame, mixed
+from diceexpr_plugins._exact.blocks import Evaluating
+from diceexpr_plugins._exact.columns import Frame, mixed
 from diceexpr_plugins._exact.pools.automata import Counts, Machine, or_refusal
 from diceexpr_plugins._exact.pools.face_pass import Asked, face_pass
 from diceexpr_plugins._exact.pools.random_pools import Copies, Layouts, RandomPool, Reading
 from diceexpr_plugins._exact.pools.readings import as_machine, least_size, read_together, reading
 from diceexpr_plugins._exact.pools.selected import Known, every_roll
 from diceexpr_plugins._ir.questions import Asking, Folding, Pass, Question, raised
-from diceexpr_plugins._ir.terms import Term
 from diceexpr_plugins._rules.sets import LARGEST_SET
 
 _FEWEST_BY_SERIES = 12  # For fewer dice, a pass over the faces is quicker than loading FLINT.
@@ -47,8 +47,8 @@ def rolls_of(pool: RandomPool | Hands) -> int:
 
 
 class Answering:
-    def __init__(self, engine: dx.Engine, column: Callable[[Term, Frame], Column]) -> None:
-        self._engine, self._budget, self._column = engine, engine.budget, column
+    def __init__(self, engine: dx.Engine, evaluator: Evaluating) -> None:
+        self._engine, self._budget, self._evaluator = engine, engine.budget, evaluator
         self._functions: dict[str, dx.Function | dx.PoolFunction] = {}
         self._joints: dict[object, dict[tuple[Any, ...], Table]] = {}
 
@@ -219,7 +219,7 @@ class Answering:
 
         def step(face: Exact, cases: Sequence[tuple[Any, Counts]]) -> Sequence[Any]:
             rows = [(*state, face, *counts, *inputs) for state, counts in cases]
-            return self._column(loop.step, Frame.of(names, rows))
+            return self._evaluator.column(loop.step, Frame.of(names, rows))
 
         return Machine(start, step, lambda state: state)
 
