@@ -42,6 +42,7 @@ def used(roll):
         "maximize(let r = 1d6 in choose(r, 1d6))",
         "maximize(let p = 3d6 in let k = choose_dice(p) in k+(3-size(k))d6)",
         "def f(p) = let k = choose_dice(p) in pool(k, (size(p)-size(k))d6); maximize(f(3d6))",
+        "def f(p) = let k = choose_dice(p) in pool(k, (3-size(k))d6); maximize(f(f(3d6)))",
         "let p = pool(2d6, 3d4kh2) in max(p)+0*size(p)",
         "let p = 4d6 in pool(p)min5",
         "pool(pool(2d8)min3, 2d8)min4max6kh3",

@@ -200,7 +200,7 @@ def _chosen(
     elif len(values) < len(members):
         sources = _matching(values, members)
     chosen = _traced(values, sources, grounds)
-    if not isinstance(node, dx.Only | dx.ChooseDice):
+    if not isinstance(node, dx.Only):  # How many dice are picked is up to the player.
         chosen.sizing = sizing
     if isinstance(node, dx.Repeat):
         chosen.repeat = node
