@@ -132,6 +132,18 @@ def test_a_long_line_of_doubts_is_refused(part):
     assert refusal(part * 100 + "1").kind == "ambiguous"
 
 
+@pytest.mark.parametrize("title", ["Fighter, level 11, with advantage", "Monk (level 5, AC 18)"])
+def test_a_title_that_reads_as_a_list_is_offered_in_quotes(title):
+    _, refused = dx.run(f"1d4\n{title}: 2d6+4", dialect="auto")
+    _, mended = dx.run(*refused.error.rewrites, dialect="auto")
+    assert (mended.title, mended.result.mean) == (title, 11)
+    assert "title" not in refusal("1d20+5, with advantage: 2d6").message
+
+
+def test_both_ends_are_offered_in_plain_terms():
+    assert refusal("!r 4d20kh1kl1").rewrites[1].startswith("let p = 4d20 in max(p)+")
+
+
 def test_a_dead_end_is_not_offered():
     error = refusal("6d10>=6f1t10")
     assert not error.rewrites

@@ -139,7 +139,10 @@ class Avrae(Reader):
         keeps = operation.word == "k"
         if len(operation.ranks) == 2:
             self.note("Among equal dice, Avrae's h and l select the same ones, which count once.")
+        is_both_ends = keeps and operation.ranks == {"h": 1, "l": 1} and term.size
         term, pool = term.named()
+        if is_both_ends and not operation.tests:
+            return term, f"max({pool})+(if min({pool}) < max({pool}) then min({pool}) else 0)"
         taken = [f"alike*(face {test.operator} {test.number})" for test in operation.tests]
         for end, amount in operation.ranks.items():
             beyond = "above" if end == "h" else "(size-above-alike)"
