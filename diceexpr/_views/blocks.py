@@ -4,6 +4,7 @@ Their text is plain: a format escapes it as it must.
 """
 
 from collections.abc import Iterable, Sequence
+from math import isqrt
 from typing import Any, NamedTuple
 
 from diceexpr._errors import DiceError
@@ -17,6 +18,8 @@ from diceexpr._views.layout.facts import outcome_label
 from diceexpr._views.layout.figures import LONGEST
 from diceexpr._views.layout.plots import Plot, chance_plot
 from diceexpr._views.layout.series import Series, bin_labels, series_from
+
+_FEW_ROWS = 30
 
 
 class Title(NamedTuple):
@@ -70,7 +73,9 @@ class Histogram(NamedTuple):
 
     def bars(self, rows: int, longest_label: int = LONGEST) -> Bars:
         header, curves, view = self
-        bins = binned(curves, rows)
+        # With more rows than its rolls can fill, an estimate would show only their luck.
+        filled = [max(isqrt(n), _FEW_ROWS) for curve in curves if (n := curve.table.samples)]
+        bins = binned(curves, min([rows, *filled]))
         series = [series_from([curve.chance(*bin, view) for bin in bins]) for curve in curves]
         return Bars(header, bin_labels(curves, bins, view, longest_label), series, bins, view)
 

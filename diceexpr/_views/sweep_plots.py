@@ -6,7 +6,15 @@ from diceexpr._numbers import Exact
 from diceexpr._views.layout.cells import Cell, chance, number
 from diceexpr._views.layout.digest import Digest, merged_order
 from diceexpr._views.layout.figures import as_outcome
-from diceexpr._views.layout.plots import MOST_LINES, Axis, Line, Mark, Plot, short_label
+from diceexpr._views.layout.plots import (
+    MOST_LINES,
+    Axis,
+    Line,
+    Mark,
+    Plot,
+    short_label,
+    short_labels,
+)
 from diceexpr._views.sweeps import Sweep
 
 
@@ -37,12 +45,12 @@ def sweep_plot(sweeps: Sequence[Sweep]) -> Plot:
     x_axis, y_axis = Axis(across, xs[0], xs[-1]), Axis(y_name, min(ys), max(ys))
     lines = [
         Line(
-            short_label(label),
+            label,
             [x_axis.place(x) for x in sorted(line)],
             [y_axis.place(line[x][0]) for x in sorted(line)],
             [line[x][1] for x in sorted(line)],
         )
-        for label, line in points.items()
+        for label, line in zip(short_labels(points), points.values(), strict=True)
     ]
     title = short_label(sweeps[0].name) if len(sweeps) == 1 else ""
     y_label = f"{sweeps[0].caption} (%)" if sweeps[0].caption and factor > 1 else y_axis.label

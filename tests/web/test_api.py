@@ -107,7 +107,9 @@ def test_an_estimate_never_takes_the_place_of_answers_that_it_cannot_give():
 
 
 def test_a_roll_whose_moments_are_in_reach_is_estimated_too():
-    assert ask("odds", "8000d6")["estimated"] is True
+    reply = ask("odds", "8000d6")
+    assert reply["estimated"] is True
+    assert 10 < len(blocks(reply["panels"][0], "plot")[0]["places"]) <= 30  # Of some 250 rolls.
 
 
 def test_only_light_requests_are_answered_by_the_worker_kept_for_them():
@@ -219,6 +221,18 @@ def test_a_label_has_one_total_in_any_case():
 def test_a_targets_chart_names_what_is_found():
     [panel] = ask("odds", "for b = 0..2; for dc = 10..18; 1d20+b >= dc", target="50%")["panels"]
     assert blocks(panel, "plot")[0]["y_label"] == "dc"
+
+
+@pytest.mark.parametrize("sweep", ["let n = 2 in", "n +"])
+@pytest.mark.parametrize("words", [8, 40])
+def test_long_titles_that_differ_in_the_middle_are_told_apart(sweep, words):
+    titles = [f"{'Sword ' * words}at level {n} {'plate ' * words}end" for n in (5, 11)]
+    text = "for n = 1..2\n" + "\n".join(f"{title}: {sweep} 1d6" for title in titles)
+    panel = ask("odds", text)["panels"][0]
+    first, second = blocks(panel, "plot")[0]["lines"]
+    assert ("level 5" in first["label"], "level 11" in second["label"]) == (True, True)
+    exported = ask("csv", "", blocks=blocks(panel, "table"))["text"]
+    assert (titles[0] if words == 8 else "level 5") in exported
 
 
 def test_too_many_rolls_are_refused_as_rolls():

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from diceexpr._text import cells, padded
 from diceexpr._views.layout.cells import are_figures
-from diceexpr._views.layout.screen import Screen, shortened, wrapped
+from diceexpr._views.layout.screen import Screen, told_apart, wrapped
 from diceexpr._views.layout.series import Series
 
 GAP = "  "
@@ -41,7 +41,7 @@ def column_lines(
 
 def labelled_lines(pairs: Sequence[tuple[str, str]], screen: Screen) -> Iterator[str]:
     """Yield each label with its text beside it."""
-    labels = [shortened(screen.legible(label), screen.width // 2) for label, _ in pairs]
+    labels = told_apart([screen.legible(label) for label, _ in pairs], screen.width // 2)
     width = max(map(cells, labels), default=0)
     for label, (_, text) in zip(labels, pairs, strict=True):
         for line in wrapped(screen.legible(text), screen.width - width - len(GAP)):

@@ -1,6 +1,6 @@
 """The one layout of a chart: its marks, places and labels. Each format only draws it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
 
@@ -10,7 +10,7 @@ from diceexpr._views.layout.bins import Bin
 from diceexpr._views.layout.cells import Cell
 from diceexpr._views.layout.curve import heading
 from diceexpr._views.layout.figures import approximate, as_outcome
-from diceexpr._views.layout.screen import shortened
+from diceexpr._views.layout.screen import shortened, told_apart
 from diceexpr._views.layout.series import Series
 
 Mark = Literal["bars", "stacks", "shades", "points", "lines", "steps-pre", "steps-post"]
@@ -83,12 +83,12 @@ def chance_plot(
     is_named = not xs
     places = dict(zip(rows, xs or map(float, range(len(rows))), strict=True))
     lines = []
-    for name, (chances, percents, cells) in zip(names, series, strict=True):
+    for name, (chances, percents, cells) in zip(short_labels(names), series, strict=True):
         # A total that a roll cannot make gets no mark.
         made = [row for row in rows if chances[row] or is_named or view != "exactly"]
         xs, ys = [places[row] for row in made], [100 * chances[row] for row in made]
         texts: list[Cell] = [cells[row]._replace(text=percents[row]) for row in made]
-        lines.append(Line(short_label(name), xs, ys, texts))
+        lines.append(Line(name, xs, ys, texts))
 
     are_grouped = any(low < high for low, high in shown)
     y_label = "Chance of each group of outcomes (%)" if are_grouped else "Chance (%)"
@@ -144,3 +144,7 @@ def _skips_a_total(line: Line) -> bool:
 
 def short_label(text: str) -> str:
     return shortened(printable(text), _LONGEST_LABEL)
+
+
+def short_labels(texts: Iterable[str]) -> list[str]:
+    return told_apart(list(map(printable, texts)), _LONGEST_LABEL)

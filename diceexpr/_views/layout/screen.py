@@ -1,7 +1,7 @@
 """What a terminal can show, and fitting text to it."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, Any, NamedTuple, Self
 
 from diceexpr._text import cells, printable
@@ -9,6 +9,7 @@ from diceexpr._text import cells, printable
 _PIPE_WIDTH = 80
 NARROWEST = 20
 _TITLE_LINES = 3
+_CONTEXT = 4
 _EIGHTHS = " ▏▎▍▌▋▊▉█"
 # Cyan, yellow, magenta and blue. Many people cannot tell red from green.
 _SERIES_COLOURS = (36, 33, 35, 34)
@@ -97,6 +98,20 @@ def shortened(text: str, width: int) -> str:
     head = _prefix(text, (room + 1) // 2)
     tail = _prefix(text[::-1], room - cells(head))[::-1]
     return f"{head}...{tail}"
+
+
+def told_apart(texts: Sequence[str], width: int) -> list[str]:
+    """Shorten each text. Those that would then be alike start just before they differ."""
+    shorts = [shortened(text, width) for text in texts]
+    twins: dict[str, list[str]] = {}
+    for text, short in dict(zip(texts, shorts, strict=True)).items():
+        twins.setdefault(short, []).append(text)
+    better: dict[str, str] = {}
+    for alike in (each for each in twins.values() if each[1:]):
+        shared = os.path.commonprefix(alike)  # noqa: RUF071 - These are no paths.
+        if start := shared.rfind(" ", 0, -_CONTEXT) + 1:
+            better |= {text: shortened(f"...{text[start:]}", width) for text in alike}
+    return list(map(better.get, texts, shorts))
 
 
 def wrapped(text: str, width: int) -> list[str]:

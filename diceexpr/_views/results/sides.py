@@ -16,6 +16,7 @@ from diceexpr._views.blocks import Block, Figures
 from diceexpr._views.layout.facts import outcome_label, table_caveats
 from diceexpr._views.layout.figures import approximate, as_percent
 from diceexpr._views.layout.margins import SamplingError, with_margin
+from diceexpr._views.layout.screen import told_apart
 from diceexpr._views.results.words import outcome_value
 from diceexpr._views.view import (
     Fields,
@@ -28,7 +29,7 @@ from diceexpr._views.view import (
 )
 
 _LONGEST_NAME = 16
-_LONGEST_TITLE = 40
+_LONGEST_TITLE = 120
 _LONGEST_ROLL = 160
 
 
@@ -50,7 +51,7 @@ class SidesView(View[Compared]):
     @cached_property
     def names(self) -> list[str]:
         """Each side's title, or its roll if the rolls are short, or else a letter."""
-        titles = [abridged(side.title or "", _LONGEST_TITLE) for side in self.found.sides]
+        titles = told_apart([side.title or "" for side in self.found.sides], _LONGEST_TITLE)
         untitled = [roll for roll, title in zip(self.rolls, titles, strict=True) if not title]
         are_short = all(0 < cells(roll) <= _LONGEST_NAME for roll in untitled)
         use_rolls = are_short and len(set(untitled)) == len(untitled)
