@@ -121,6 +121,12 @@ def test_a_long_total_stays_on_one_line_of_a_phone(visit, server):
     assert page.tab.locator("#last-roll strong").bounding_box()["height"] < 30
 
 
+def test_a_phone_shows_every_column_of_a_rolls_table(visit, server):
+    page = visit(server, viewport=PHONE)
+    page.type("5d10")
+    assert page.answer.locator(".scroller").evaluate("it => it.scrollWidth <= it.clientWidth")
+
+
 def test_a_phone_shows_an_option_that_must_be_given(visit, server):
     page = visit(server, viewport=PHONE)
     page.follow({"text": "12d6", "find": "reduce"})

@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from driver import PHONE
+
 BOOK = """# Beasts
 
 ## Ogre
@@ -40,6 +42,22 @@ def test_a_book_is_a_sheet(page, tmp_path):
     page.type("max(2d20)+3")  # The notation that the file's name chose goes with its text.
     expect(page.tab.locator("#dialect")).to_have_value("auto")
     expect(page.figure("range")).to_have_text("4 to 23")
+
+
+def test_the_odds_of_a_line_far_down_a_sheet_come_into_view(visit, server):
+    page = visit(server, viewport=PHONE)
+    page.type(BOOK * 8)
+    page.answer.get_by_role("button", name="Odds").nth(30).click()
+    expect(page.figure("mean")).to_be_in_viewport(timeout=5000)
+
+
+def test_a_program_is_not_saved_as_the_book_that_it_replaced(visit, server):
+    page = visit(server)
+    page.type(BOOK)
+    page.type("max(2d20)+")
+    with page.tab.expect_download() as download:
+        page.press("Save")
+    assert download.value.suggested_filename == "rolls.dice"
 
 
 def test_an_anydice_program_is_answered_and_rolled(page):

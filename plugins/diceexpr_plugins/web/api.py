@@ -283,7 +283,7 @@ def _problems(answers: Iterable[dx.Answer]) -> list[Data]:
 def _problem(error: dx.DiceError, line: int | None) -> Data:
     is_in_box = not error.file  # Or else its place is in a pack.
     return {
-        "message": f"Give {error.name} a value below." if error.name else error.message,
+        "message": f"Give {error.name} a value in its field." if error.name else error.message,
         "line": (is_in_box and error.line) or line,
         "column": error.column if is_in_box else None,
         "rewrites": error.rewrites if is_in_box else (),

@@ -7,7 +7,10 @@ import { open, state } from "./state.js";
 
 const MOST_BYTES = 2_000_000;
 
-/** @param {Start} start @param {() => string | undefined} dialectRead The one that read the whole text. */
+/**
+ * @param {Start} start
+ * @param {() => string | false | null | undefined} dialectRead The one that read the whole text.
+ */
 export function offerFiles({ dialects }, dialectRead) {
   const dialog = /** @type {HTMLDialogElement} */ (byId("drafts"));
   const picker = /** @type {HTMLInputElement} */ (byId("file"));
@@ -78,7 +81,7 @@ export function offerFiles({ dialects }, dialectRead) {
     read(event.dataTransfer.files[0]);
   });
   byId("save").addEventListener("click", () => {
-    const dialect = dialects.find(({ name }) => name === (dialectRead() ?? state.dialect));
+    const dialect = dialects.find(({ name }) => name === (dialectRead() || state.dialect));
     const isOpened = opened.name && state.text.startsWith(opened.text);
     const name = isOpened ? opened.name : `rolls${dialect?.suffixes[0] ?? ".dice"}`;
     download(new Blob([state.text], { type: "application/octet-stream" }), name);

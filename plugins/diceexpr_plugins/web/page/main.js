@@ -143,7 +143,8 @@ fill(
   start.dialects.map(({ name, help }) => html("option", { title: help }, name)),
 );
 showLibrary(start);
-offerFiles(start, () => answers.shown?.reply.dialect ?? undefined);
+// The last good answer can be that of another text, whose notation would misname the file.
+offerFiles(start, () => answers.shown?.state.text === state.text && answers.shown.reply.dialect);
 restoreRolls();
 // On a slow line, typing can begin before this script does.
 const early = box.value;

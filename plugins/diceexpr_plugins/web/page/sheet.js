@@ -93,11 +93,12 @@ function sheetRow({ title, line, name, expression, summary, faults }, roll) {
     html("b", {}, title),
     html("p", {}, html("code", {}, name), " ", html("small", {}, summary)),
   );
+  const showOdds = () => {
+    open({ text: expression });
+    scrollTo({ top: 0 }); // The line may be far down the sheet.
+  };
   const actions = [
-    button("Odds", () => open({ text: expression }), {
-      class: "plain",
-      "aria-label": `Odds of ${label}`,
-    }),
+    button("Odds", showOdds, { class: "plain", "aria-label": `Odds of ${label}` }),
     button("Roll", () => roll({ expression, title }, result), { "aria-label": `Roll ${label}` }),
   ];
   return html(
