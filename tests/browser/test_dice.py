@@ -139,8 +139,10 @@ def test_the_last_few_rolls_outlast_a_reload(visit, server):
         page.type(f"{number}d1")
         page.box.press("Control+Enter")
         expect(page.tab.locator("#last-roll strong")).to_have_text(str(number))
+    page.type("1d4")
     page.tab.reload()
     page.tab.get_by_text("Earlier rolls").click()
+    expect(page.tab.locator("#last-roll")).to_be_empty()
     expect(page.tab.locator("#rolls strong")).to_have_text([str(n) for n in range(10, 2, -1)])
 
 

@@ -44,11 +44,14 @@ def test_a_book_is_a_sheet(page, tmp_path):
     expect(page.figure("range")).to_have_text("4 to 23")
 
 
-def test_the_odds_of_a_line_far_down_a_sheet_come_into_view(visit, server):
+def test_the_odds_of_a_line_come_into_view_and_back_returns_to_it(visit, server):
     page = visit(server, viewport=PHONE)
     page.type(BOOK * 8)
-    page.answer.get_by_role("button", name="Odds").nth(30).click()
+    line = page.answer.get_by_role("button", name="Odds").nth(20)
+    line.click()
     expect(page.figure("mean")).to_be_in_viewport(timeout=5000)
+    page.tab.go_back()
+    expect(line).to_be_in_viewport(timeout=5000)
 
 
 def test_a_program_is_not_saved_as_the_book_that_it_replaced(visit, server):

@@ -11,6 +11,7 @@ Data = dict[str, Any]
 _MOST_ROWS = 250
 _MOST_SETTINGS = 24
 _MOST_NAMED = 4
+_LONGEST_TITLE = 80
 _VIEWS = {"exactly": "Exactly", "at-least": "At least", "at-most": "At most"}
 
 
@@ -76,7 +77,9 @@ def panel(views: Mapping[str, Sequence[Data]]) -> Data:
 
 
 def _versus(names: Sequence[str]) -> str:
-    return " vs ".join(names) if len(names) <= _MOST_NAMED else f"{len(names)} rolls compared"
+    title = " vs ".join(names)
+    is_short = len(names) <= _MOST_NAMED and len(title) <= _LONGEST_TITLE
+    return title if is_short else f"{len(names)} rolls compared"
 
 
 def _arranged(views: Mapping[str, Sequence[Data]], view: str, has_title: bool) -> Iterator[Data]:

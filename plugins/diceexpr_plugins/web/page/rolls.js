@@ -12,7 +12,7 @@ const MS_BEFORE_BUSY = 150;
 /** The rolls of each press of the button, newest first. @type {Roll[][]} */
 let presses = [];
 /** Whether the newest is of what is in the box. If not, it is folded away with the rest. */
-let isCurrent = true;
+let isCurrent = false;
 let rolling = new AbortController();
 
 export function restoreRolls() {

@@ -6,6 +6,9 @@ import { open, state, type } from "./state.js";
 
 const ROWS_AT_ONCE = 100;
 
+/** Where a sheet was left for a line's odds, to come back to. */
+let left = { text: "", top: 0, rows: 0 };
+
 /** Return the lines that hold every word of the search. @param {SheetRow[]} sheet */
 export function matching(sheet) {
   const words = state.search.toLowerCase().split(/\s+/);
@@ -65,7 +68,10 @@ export function sheetSection(sheet, roll) {
     more.hidden = rows.length <= most;
   }
 
-  draw(most);
+  const { text, top, rows } = left;
+  left = { text: "", top: 0, rows: 0 };
+  draw(text === state.text ? Math.max(rows, most) : most);
+  if (text === state.text) requestAnimationFrame(() => scrollTo({ top }));
   const slips = sheet.filter(({ faults }) => faults.length).length;
   const toSlips =
     slips > 0 && button(counted(slips, "slip"), () => find("slips"), { class: "slips" });
@@ -94,8 +100,10 @@ function sheetRow({ title, line, name, expression, summary, faults }, roll) {
     html("p", {}, html("code", {}, name), " ", html("small", {}, summary)),
   );
   const showOdds = () => {
+    const rows = document.querySelectorAll(".sheet > li").length;
+    left = { text: state.text, top: scrollY, rows };
     open({ text: expression });
-    scrollTo({ top: 0 }); // The line may be far down the sheet.
+    scrollTo({ top: 0 });
   };
   const actions = [
     button("Odds", showOdds, { class: "plain", "aria-label": `Odds of ${label}` }),
