@@ -229,10 +229,19 @@ def test_long_titles_that_differ_in_the_middle_are_told_apart(sweep, words):
     titles = [f"{'Sword ' * words}at level {n} {'plate ' * words}end" for n in (5, 11)]
     text = "for n = 1..2\n" + "\n".join(f"{title}: {sweep} 1d6" for title in titles)
     panel = ask("odds", text)["panels"][0]
+    assert panel["title"] == "2 rolls compared"
     first, second = blocks(panel, "plot")[0]["lines"]
     assert ("level 5" in first["label"], "level 11" in second["label"]) == (True, True)
     exported = ask("csv", "", blocks=blocks(panel, "table"))["text"]
     assert (titles[0] if words == 8 else "level 5") in exported
+
+
+def test_counts_too_long_to_write_are_refused(monkeypatch):
+    monkeypatch.setattr(api, "_MOST_DIGITS", 2000)
+    text = "20d6; 20d6; 1d4"
+    assert ["error" in each for each in ask("run", text)["answers"]] == [False, True, False]
+    with pytest.raises(dx.LimitError, match="digits"):
+        api.reply(ENGINE, "counts", {"text": text})
 
 
 def test_too_many_rolls_are_refused_as_rolls():

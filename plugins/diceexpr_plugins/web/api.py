@@ -4,7 +4,7 @@ Only the action `run` is promised. The others serve the page: see `page/types.d.
 """
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from functools import cache, partial
@@ -30,6 +30,7 @@ LIMITS = {
 }
 MOST_ANSWERS = 2_000  # The page could not draw more, nor a person read them.
 _LIGHT_WORK = 200_000
+_MOST_DIGITS = 200_000_000  # Enough for any one table that fits in memory.
 _MOST_LINES = 10_000
 _MOST_FOUND = 50
 _MOST_ROLLS = 50
@@ -174,7 +175,21 @@ def _checked(request: object) -> dict[str, Any]:
 
 
 def _run(request: _Request) -> Data:
-    return {"answers": dx.Report(request.run(None)).data()}
+    return {"answers": dx.Report(list(_writable(request.run(None)))).data()}
+
+
+def _writable(answers: Iterable[dx.Answer]) -> Iterator[dx.Answer | dx.LimitError]:
+    """Yield each answer, or a refusal once the counts are too long: writing costs no work."""
+    room = _MOST_DIGITS
+    for answer in answers:
+        if isinstance(table := answer.result, dx.Distribution | dx.Outcomes):
+            digits = len(table.counts) * table.total.bit_length() * 3 // 10
+            if digits > room:
+                fault = f"The exact counts have over {_MOST_DIGITS:,} digits. Ask for fewer rolls."
+                yield dx.LimitError(fault)
+                continue
+            room -= digits
+        yield answer
 
 
 def _odds(request: _Request) -> Data:
@@ -260,6 +275,9 @@ def _find(request: _Request) -> Data:
 
 def _counts(request: _Request) -> Data:
     answers = _odds_asked(request).answers
+    for each in _writable(answers):
+        if isinstance(each, dx.LimitError):
+            raise each  # A file could not say that it lacks some rows.
     return {"problems": _problems(answers), "text": dx.Report(answers).csv()}
 
 
