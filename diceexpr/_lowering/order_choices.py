@@ -17,6 +17,7 @@ from itertools import count
 from diceexpr import _tree as n
 from diceexpr._budget import Budget
 from diceexpr._errors import DiceValueError
+from diceexpr._lowering.name_counts import name_counts
 from diceexpr._lowering.names import Names
 from diceexpr._tree.computed import rolls_dice
 
@@ -33,7 +34,8 @@ def order_choices(aim: n.Aim, written: Mapping[str, str], budget: Budget) -> n.E
     names = Names(written)
     distinct = names.distinct(aim.body, {})
     call = aim.call or f"{aim.direction}({names.spelt(distinct)})"
-    return replace(aim, body=_Orderer(names, budget).block(distinct, is_total=True), call=call)
+    block = _Orderer(names, budget).block(distinct, is_total=True)
+    return replace(aim, body=name_counts(block, names, budget), call=call)
 
 
 class _Orderer:

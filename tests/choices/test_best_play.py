@@ -56,6 +56,33 @@ def test_a_choice_after_a_loop_is_told_only_names_in_scope(aim):
     check(text, expectimax.odds(text))
 
 
+PUSH = """maximize(let p = {0}d6, push = choose(0, 1) in count(p, 6)
+    +(if push then count((size(p)-count(p, 6)-count(p, 1))d6, 6)-count(p, 1) else 0))"""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PUSH.format(2),
+        "maximize(let p = 2d3, t = choose(2, 3) in count(p, >=t)*t+size(only(p, 1)))",
+        "minimize(let p = 2d3, t = 1d3, c = choose(0, 1) in count(p, >=t)*c-c*max(p)+1d2)",
+        "maximize(let p = 2d3 in loop k = 1, t = 0 times 2 next k = choose(k, 1d3), "
+        "t = t+count(p, ==k) in t)",
+        "maximize(loop t = 0 times 2 next p = 2d3, t = t+choose(count(p, 3), 1d2-1) in t)",
+    ],
+)
+def test_a_pool_that_is_counted_after_a_choice_agrees_with_expectimax(text):
+    check(text, expectimax.odds(text))
+
+
+def test_a_large_pool_that_is_only_counted_is_held_as_its_counts():
+    decisions = ENGINE.evaluate(PUSH.format(30)).strategy.decisions
+    assert len(decisions) == 31 * 32 // 2
+    for each in decisions:
+        sixes, ones = each.situation["count(p, ==6)"], each.situation["count(p, ==1)"]
+        assert each.pick == (30 - sixes - ones > 6 * ones)
+
+
 def test_random_games_agree_with_expectimax():
     games = list(small_games(range(100, 140), positions=100))
     assert len(games) > 20
