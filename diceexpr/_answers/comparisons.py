@@ -42,6 +42,7 @@ def _together(questions: Sequence[Question]) -> Question:
         _joined(questions),
         fixed={name: value for each in questions for name, value in each.fixed.items()},
         sweeps={name: values for each in questions for name, values in each.sweeps.items()},
+        dialect=questions[0].dialect,
     )
 
 

@@ -133,11 +133,10 @@ def test_a_long_line_of_doubts_is_refused(part):
 
 
 @pytest.mark.parametrize("title", ["Fighter, level 11, with advantage", "Monk (level 5, AC 18)"])
-def test_a_title_that_reads_as_a_list_is_offered_in_quotes(title):
-    _, refused = dx.run(f"1d4\n{title}: 2d6+4", dialect="auto")
-    _, mended = dx.run(*refused.error.rewrites, dialect="auto")
-    assert (mended.title, mended.result.mean) == (title, 11)
-    assert "title" not in refusal("1d20+5, with advantage: 2d6").message
+def test_a_title_may_be_a_list_if_only_its_roll_has_dice(title):
+    _, titled, untitled = dx.run(f"1d4\n{title}: 2d6+4\n1d20+5, {title}: 2d6", dialect="auto")
+    assert (titled.title, titled.result.mean) == (title, 11)
+    assert (untitled.title, untitled.result) == (None, None)
 
 
 def test_both_ends_are_offered_in_plain_terms():

@@ -17,13 +17,11 @@ from diceexpr_plugins.dialects import phrases
 from diceexpr_plugins.dialects.doubts import own_tree, stray_names
 from diceexpr_plugins.dialects.edits import Edits
 from diceexpr_plugins.dialects.forks import FORKS
-from diceexpr_plugins.dialects.pasted import DICE, HELD, Pasted, shown
+from diceexpr_plugins.dialects.pasted import HELD, Pasted, shown
 from diceexpr_plugins.dialects.senses import Fork, Sense, Whose
 
 _TERM = r"(?:[0-9]*+d[0-9]++(?:k[hl][0-9]++)?|[0-9]++|@[\w.]++)"
 _SAME_IN_EVERY_TOOL = rf"(?:\s*+(?:[-+*{HELD}]|{_TERM}(?!\w)|(?<=\s)[^\W\d]{{2,}}+\b))*+\s*+"
-# A number before a comma starts a list, as in `miss 25, hit: 75`, so no title was taken.
-_LISTED_TITLE = rf'\s*+((?=[^:]*?[0-9%] *+,)(?:(?!{DICE})[^:"“{{\n]){{1,200}}+):(?=.*?{DICE})'
 _MOST_OFFERED = 8
 _WORK_TO_COMPARE = 50_000
 
@@ -45,14 +43,7 @@ def read(text: str, engine: dx.Engine, own: dx.Expr | None, *, is_printed: bool 
     If it `is_printed`, what a book would mean by it is not in doubt.
     """
     pasted = Pasted(text, engine)
-    try:
-        readings = _distinct(_readings(pasted, own, FORKS, is_printed), engine)
-    except dx.DiceSyntaxError:
-        if engine.title or not (title := re.match(_LISTED_TITLE, text, re.I)):
-            raise
-        message = "A title with a comma after a number must be in quotes."
-        quoted = f'"{title[1].rstrip()}"{text[title.end(1) :]}'
-        raise pasted.error(dx.DiceSyntaxError, message, title.start(1), quoted) from None
+    readings = _distinct(_readings(pasted, own, FORKS, is_printed), engine)
     first = readings[0]
     if first.tree and not first.is_guess and not readings[1:]:
         return first.tree
