@@ -81,6 +81,10 @@ def test_each_view_of_each_curve_is_that_of_its_table():
             assert line["ys"] == pytest.approx([100 * chance(Fraction(x)) for x in line["xs"]])
 
 
+def test_several_outputs_keep_the_notation_that_read_them():
+    assert ask("odds", "output 2d6\noutput [highest 1 of 2d8]")["dialect"] == "anydice"
+
+
 def test_who_beats_whom_is_a_grid():
     assert tables("1d2; 1d4; 3", exact=True)[1] == [
         ["1d2", "", "1/8", "0"],
