@@ -123,10 +123,21 @@ def test_a_cut_table_is_still_shown_when_its_true_figures_cost_too_much():
 
 
 @pytest.mark.parametrize(
-    "text", ["let p = 1000d100 in p-max(p)", "let a = 1d900 in max(a, 1d900)*1d20+a"]
+    "text",
+    [
+        "let p = 1000d100 in p-max(p)",
+        "let a = 1d900 in max(a, 1d900)*1d20+a",
+        "loop a = 0, b = 0, n = 0 until max(a, b) > 45 next a = a+1d4-1, b = b+1d4-1, n = n+1 in n",
+    ],
 )
 def test_work_that_is_far_too_dear_is_refused_after_a_small_part_of_it(text):
     call = dx.Engine(limits=dx.Limits.strict())._for_call()
     with pytest.raises(dx.LimitError, match="work"):
         call.distribution(text)
     assert call.budget.work_left > 0.8 * call.limits.work
+
+
+def test_a_matrix_that_would_not_fit_is_never_made(monkeypatch):
+    monkeypatch.setattr("flint.fmpq_mat", None)
+    with pytest.raises(dx.LimitError, match="memory"):
+        dx.moments("loop x = 0, y = 0 until max(x*x, y*y) > 1500 next x = x+1dF, y = y+1dF in x")

@@ -181,7 +181,7 @@ def test_a_refusal_comes_within_a_tenth_of_the_limit(text):
 @pytest.mark.parametrize(
     "text",
     [
-        "maximize(let p = 12d10 in choose(count(p, >=8), 4))",
+        "maximize(let p = 12d10 in choose(largest_set(p), 4))",
         "maximize(let p = 14d10, kept = choose_dice(p) in kept)",
         "loop p = 40d6 until p < 9 next p = (count(p, >1))d6 in 1",
     ],

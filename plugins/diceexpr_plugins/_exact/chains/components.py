@@ -87,8 +87,8 @@ def solved(equations: Equations, bits: int, budget: dx.Budget) -> dict[int, Rati
                 places.setdefault(other, len(places))
         seen.add(unknown)
     forms: dict[int, dict[int, Rational]] = {}
-    matrix, constants = fmpq_mat(len(places), len(places)), fmpq_mat(len(places), 1)
     budget.check_memory(40 * len(places) ** 2)
+    prices.require(prices.solving(len(places), len(places)), budget)
     for unknown, (constant, terms) in equations.items():
         form = {_CONSTANT: constant}
         for other, factor in terms:
@@ -105,6 +105,7 @@ def solved(equations: Equations, bits: int, budget: dx.Budget) -> dict[int, Rati
         if other not in places
     )
     budget.spend(10 + 3 * len(equations) + prices.rationals(size, bits // 4))
+    matrix, constants = fmpq_mat(len(places), len(places)), fmpq_mat(len(places), 1)
     height = bits
     for unknown, place in places.items():
         matrix[place, place] = 1

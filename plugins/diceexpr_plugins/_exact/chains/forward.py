@@ -4,10 +4,13 @@ Chance flows through the states in whole numbers, out of a scale that grows when
 not be whole. Once that would be too dear, shares are rounded down, and what is lost is the cut.
 """
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from heapq import heappop, heappush
+from itertools import accumulate
 from math import gcd, lcm
 from operator import add, mul
+from random import Random
 from typing import Any
 
 from diceexpr.helpers import Exact, bits_in
@@ -21,6 +24,7 @@ EXACT_BITS = 1024
 _EXACT_BIT_MOVES = 5 * 10**9  # Moves times bits: about a second.
 _MOVES_PER_STATE = 30  # Dividing its count costs as much.
 _MOST_INVERTED = 4
+_STATES_PER_TRIAL_MOVE = 20
 _Moves = tuple[int, tuple[tuple[int, int], ...]]
 """A state's total, and its ways to the others of a cycle, by their places."""
 _Cycle = tuple[_Moves, ...]
@@ -39,6 +43,18 @@ def with_rest(ends: dict[Row, int], scale: int, cut: Exact) -> Table:
         ends[next(reversed(ends))] += rest
         cut += rounded_up(rest, scale)
     return Table.of_rows(ends, cut)
+
+
+def _most_gains_seen(graph: Graph) -> int:
+    """Play a few times, for a guess at the number of levels. Only a forecast rests on it."""
+    random, state, gains, most = Random(0), 0, 0, 0
+    for _ in range(len(graph.rows) // _STATES_PER_TRIAL_MOVE if graph.gains else 0):
+        if not graph.targets[state]:
+            state = gains = 0
+        most = max(most, gains := gains + (state in graph.gains))
+        ways = list(accumulate(graph.odds[state].counts))
+        state = graph.targets[state][bisect_right(ways, random.randrange(ways[-1]))]
+    return most
 
 
 class _Flow:
@@ -75,7 +91,10 @@ class _Flow:
 
     def table(self) -> Table:
         flow, swept = self._flow, 0
+        levels = _most_gains_seen(self._graph) * (1 + self._is_endless)  # Then it has a long tail.
+        forecast = prices.with_forecast(range(levels), self._budget)
         while self._levels and not (self._is_endless and self._is_nearly_over(swept)):
+            next(forecast, None)
             level = heappop(self._levels)
             for state, ways in self._pending.pop(level).items():
                 flow[state] = ways
