@@ -76,7 +76,7 @@ class _Flow:
         moves = graph.moves + _MOVES_PER_STATE * len(graph.rows)
         affordable = EXACT_BITS if self._is_endless else _EXACT_BIT_MOVES // moves
         self._most_bits = max(affordable, EXACT_BITS) + bits_in(self._tolerance)
-        self._scale = 1
+        self._scale, self._can_grow = 1, True
         self._astray: dict[Exact, int] = {}
         """For each cut, the visits to the states whose rolls have it."""
         self._flow = [0] * len(graph.rows)
@@ -85,6 +85,8 @@ class _Flow:
         start = (0,) * graph.chain.counters
         self._pending: dict[_Level, dict[int, int]] = {(0, start, start): {0: 1}}
         self._levels = list(self._pending)
+        self._onward: dict[Sequence[Exact], dict[int, int]] = {}
+        """For each gain, what is pending at the level that it leads to from the present one."""
         later = [gain for state, gain in gains.items() if state]
         self._turns = any(min(column) < 0 < max(column) for column in zip(*later, strict=True))
         self._signs = [1 if max(c) > 0 else -1 for c in zip(*later, strict=True)] or list(start)
@@ -95,7 +97,7 @@ class _Flow:
         forecast = prices.with_forecast(range(levels), self._budget)
         while self._levels and not (self._is_endless and self._is_nearly_over(swept)):
             next(forecast, None)
-            level = heappop(self._levels)
+            level, self._onward = heappop(self._levels), {}
             for state, ways in self._pending.pop(level).items():
                 flow[state] = ways
             self._budget.spend(6 + len(self._order) // 16)
@@ -128,7 +130,7 @@ class _Flow:
                     flow[member] = 0
         elif graph.targets[state]:
             total = graph.odds[state].total
-            if flow[state] % total:
+            if self._can_grow and flow[state] % total:
                 self._grow(total // gcd(flow[state], total))
             share, flow[state] = flow[state] // total, 0
             self._send(members, [share], level)
@@ -182,11 +184,11 @@ class _Flow:
         graph, bits = self._graph, self._scale.bit_length()
         for state, share in zip(members, shares, strict=True):
             targets, odds = graph.targets[state], graph.odds[state]
-            self._budget.spend(2 + len(targets) * (500 + bits + bits * odds.bits // 100) // 5000)
+            self._budget.spend(3 + len(targets) * (500 + bits + bits * odds.bits // 100) // 5000)
             if odds.cut:  # Each visit is a chance to go astray.
                 self._astray[odds.cut] = self._astray.get(odds.cut, 0) + share * odds.total
-            if state in graph.gains:
-                held = self._level_after(level, graph.gains[state])
+            if gain := graph.gains.get(state):
+                held = self._onward.get(gain) or self._level_after(level, gain)
                 for target, ways in zip(targets, odds.counts, strict=True):
                     held[target] = held.get(target, 0) + share * ways
                 continue
@@ -202,12 +204,12 @@ class _Flow:
         if following not in self._pending:
             self._pending[following] = {}
             heappush(self._levels, following)
-        return self._pending[following]
+        return self._onward.setdefault(gain, self._pending[following])
 
     def _grow(self, factor: int) -> int:
         """Make every count a multiple of a factor if that is affordable, and return the growth."""
         bits = self._scale.bit_length()
-        if factor == 1 or bits > self._most_bits:
+        if factor == 1 or not self._can_grow:
             return 1
         # Growing by more than is needed now saves most of the later growths.
         growth: int = factor ** (1 + bits // (16 * factor.bit_length()))
@@ -218,6 +220,7 @@ class _Flow:
             5 + len(self._flow) // 25 + prices.products(size, bits, growth.bit_length())
         )
         self._scale *= growth
+        self._can_grow = self._scale.bit_length() <= self._most_bits
         self._flow[:] = [ways and ways * growth for ways in self._flow]
         counts: list[dict[Any, int]] = [self._ends, self._astray, *self._pending.values()]
         for held in counts:
