@@ -7,6 +7,7 @@ from itertools import combinations
 import pytest
 
 import diceexpr as dx
+import expectimax
 from agreement import agrees_with_oracle, chances_of
 from diceexpr_plugins._exact.chains import forward, graph
 
@@ -337,3 +338,13 @@ def test_a_long_chain_of_factors_is_one_flat_block():
 def test_long_chains_of_names_do_not_deepen_the_work():
     names = ", ".join(f"x{n + 1} = min(x{n}+1d2-1, 3)" for n in range(200))
     assert dx.distribution(f"let x0 = 1, {names} in x200") == dx.distribution("min(200d2-199, 3)")
+
+
+@pytest.mark.parametrize("more", ["1d6", "2d6", "3d6", "(1d2)d4"])
+@pytest.mark.parametrize(
+    "question",
+    ["largest_set({0})*10+longest_run({0})", "loop s = 0 for f, n over {0} next s = s+n*1d2 in s"],
+)
+def test_a_fold_of_kept_dice_and_some_more_agrees_with_expectimax(question, more):
+    text = f"maximize(let p = pool(choose_dice(2d3), {more}) in {question.format('p')})"
+    assert chances_of(dx.distribution(text)) == expectimax.odds(text)

@@ -220,6 +220,8 @@ class Evaluator:
     def mixed(self, term: Term, cases: Sequence[tuple[int, Any]], cut: Exact) -> Any:
         if not term.is_pool:
             return mixed(cases, cut, self.budget)
+        if len(cases) == 1 and not cut:
+            return as_pool(cases[0][1])
         self.budget.check_table(len(cases), 8000)
         return Either([(ways, as_pool(pool)) for ways, pool in cases], cut)
 

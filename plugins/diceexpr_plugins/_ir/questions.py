@@ -80,6 +80,12 @@ class Asking(NamedTuple):
     gives: Literal["number", "row", "dice"] = "number"
 
     @property
+    def rolls(self) -> bool:
+        """Whether it is a `for` loop whose step rolls dice. Such a question is asked alone."""
+        fold = getattr(self.questions[0].asked, "fold", None)
+        return isinstance(fold, Pass) and fold.step.random
+
+    @property
     def is_of_several(self) -> bool:
         """Whether it is a `for` loop over several pools."""
         fold = getattr(self.questions[0].asked, "fold", None) if self.gives == "number" else None
@@ -226,7 +232,7 @@ def _checked_rank(node: dx.Nth | dx.Extreme, die: Exact, rank: Exact, size: int)
 def folded(pool: Term, fold: str | dx.Fold | Pass, numbers: Sequence[Term]) -> Term:
     inner, views, every = _peeled(pool, (), numbers, lambda view, _: view.action == "only")
     asking = Asking((Question(Folding(fold, views, len(numbers))),))
-    if isinstance(fold, Pass) and fold.step.random:
+    if asking.rolls:
         return Term("ask", (inner, *every), asking, Kind(rolls=True, can_fail=True))
     return _ask(inner, every, asking, can_fail=True)
 

@@ -18,6 +18,7 @@ from diceexpr_plugins._exact.blocks import Evaluating
 from diceexpr_plugins._exact.columns import Frame, mixed
 from diceexpr_plugins._exact.pools.automata import Counts, Machine, or_refusal
 from diceexpr_plugins._exact.pools.face_pass import Asked, face_pass
+from diceexpr_plugins._exact.pools.joined import Joined
 from diceexpr_plugins._exact.pools.random_pools import Copies, Layouts, RandomPool, Reading
 from diceexpr_plugins._exact.pools.readings import as_machine, least_size, read_together, reading
 from diceexpr_plugins._exact.pools.selected import Known, every_roll
@@ -25,7 +26,7 @@ from diceexpr_plugins._ir.questions import Asking, Folding, Pass, Question, rais
 from diceexpr_plugins._rules.sets import LARGEST_SET
 
 _FEWEST_BY_SERIES = 12  # For fewer dice, a pass over the faces is quicker than loading FLINT.
-_UNITS_PER_ROLL = 25
+_UNITS_PER_ROLL, _FEW_ROLLS = 25, 30
 _Form = list[Reading] | Machine | Callable[[tuple[Exact, ...]], Exact]
 """A question that has been given its numbers: totals, a fold, or a function of all the dice."""
 _NO_ROWS = Table((), (), 1, 1)
@@ -44,6 +45,15 @@ _LISTING = Machine((), lambda face, cases: [(face,) * n + dice for dice, (n,) in
 def rolls_of(pool: RandomPool | Hands) -> int:
     """Return how many rolls a pool of like dice has at least; for any other, 1."""
     return multisets_bound(len(pool.die), pool.sizes()[1]) if isinstance(pool, Copies) else 1
+
+
+def _is_mostly_rolled(pool: RandomPool | Hands) -> bool:
+    """Say whether a pool is known dice and a few more. A pass would take each face for a kind."""
+    members = pool.members if isinstance(pool, Joined) else []
+    match [member for member in members if not isinstance(member, Known)]:
+        case [Copies() as rest]:
+            return len(members) > 1 and rolls_of(rest) <= _FEW_ROLLS
+    return False
 
 
 class Answering:
@@ -119,6 +129,8 @@ class Answering:
             return pool.read(sums[0], budget) if is_number else read_together(pool, sums, budget)
         elif asking.gives == "number" and (table := self._by_series(pool, asking.questions[0])):
             return table
+        elif _is_mostly_rolled(pool) and not asking.rolls:
+            rows = self._by_listing(pool, hands, forms, with_dice=False)
         else:
             rows = face_pass([pool.layouts(budget)], list(map(_asked, hands, forms)), budget)
         if asking.gives != "number":
