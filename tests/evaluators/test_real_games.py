@@ -340,7 +340,7 @@ def test_long_chains_of_names_do_not_deepen_the_work():
     assert dx.distribution(f"let x0 = 1, {names} in x200") == dx.distribution("min(200d2-199, 3)")
 
 
-@pytest.mark.parametrize("more", ["1d6", "2d6", "3d6", "(1d2)d4"])
+@pytest.mark.parametrize("more", ["1d6", "2d4", "2d8", "(1d2)d4"])
 @pytest.mark.parametrize(
     "question",
     ["largest_set({0})*10+longest_run({0})", "loop s = 0 for f, n over {0} next s = s+n*1d2 in s"],
