@@ -11,10 +11,10 @@ The exit status is 1 if the means differ, or a ratio is short of its target.
 import argparse
 import time
 from collections import Counter
-from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
 from itertools import combinations
+from math import inf
 from typing import Any
 
 import diceexpr as dx
@@ -122,27 +122,28 @@ class Peer:
         return [dx.Evaluator("peer", interpreted)]
 
 
-def timed(work: Callable[[dx.Engine], Any], runs: int) -> tuple[float, Any]:
-    times = []
-    for _ in range(runs):
+def timed(text: str, evaluators: list[str], runs: int) -> tuple[list[float], list[Any]]:
+    """Return each evaluator's least time, and its answer. They take turns."""
+    least, answers = dict.fromkeys(evaluators, inf), {}
+    for evaluator in evaluators * runs:
         engine = dx.Engine(plugins=[Peer()])
         start = time.process_time()
-        answer = work(engine)
-        times.append(time.process_time() - start)
-    return min(times), answer
+        answers[evaluator] = engine.evaluate(text, evaluator)
+        least[evaluator] = min(least[evaluator], time.process_time() - start)
+    return list(least.values()), list(answers.values())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Time best play.")
-    parser.add_argument("--runs", type=int, default=3, help="how often to time each game")
+    parser.add_argument("--runs", type=int, default=5, help="how often to time each game")
     runs = max(parser.parse_args().runs, 1)
     print("| Game | Mean | Takes | The interpreter | Faster by |\n|---|---|---|---|---|")
     short = []
     for name, text in (WITH_A_PEER | ALONE).items():
-        ours, mean = timed(lambda engine, text=text: engine.distribution(text).mean, runs)
-        beside = " | "
+        times, answers = timed(text, ["distribution", *["peer"] * (name in WITH_A_PEER)], runs)
+        ours, mean, beside = times[0], answers[0].mean, " | "
         if name in WITH_A_PEER:
-            theirs, same = timed(lambda engine, text=text: engine.evaluate(text, "peer"), runs)
+            theirs, same = times[1], answers[1]
             if same != mean:
                 raise SystemExit(f"{name}: the interpreter gives {same}, and diceexpr {mean}.")
             beside = f"{theirs:.2f} s | {theirs / ours:.0f}x"

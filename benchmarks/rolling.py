@@ -18,7 +18,7 @@ from pathlib import Path
 
 TEXTS = ("1d20+5", "4d6kh3", "8d6", "100d6")
 ROWS = 100_000
-TURNS = 3
+TURNS = 7
 TARGET = 1.0
 
 REPEATED = """

@@ -8,6 +8,7 @@ is 1 if any answers disagree or any target is missed.
 
 import argparse
 import json
+import math
 import os
 import subprocess
 import sys
@@ -22,7 +23,8 @@ from programs import PROGRAMS
 WORKER = str(Path(__file__).with_name("worker.py"))
 DICEEXPR = str(Path(sys.executable).with_name("diceexpr"))
 PEERS = ("icepool", "dyce", "dicetables", "flint")
-REPEATS, SECONDS_OF_REPEATS = 7, 4
+REPEATS, SECONDS_OF_REPEATS = 11, 5
+WORST = {"seconds": math.inf}
 
 # The least that the peer's time over ours may be.
 TARGETS = {
@@ -34,24 +36,37 @@ TARGETS = {
     "`(10d10)d20`": {"icepool": 75},
     "`10d10!!limit9kh5`": {"icepool": 10},
     **{title: {"icepool": target} for title, (_, _, target) in PROGRAMS.items()},
+    **{title: {"icepool": 2} for title in peers.cookbook()},
 }
 START_UP_TARGET = 1 / 1.6
 faults = []
 
 
-def measure(library, title, cap):
-    """Return the best run's report, or else a word for why there is none."""
+def measure(libraries, title, cap):
+    """Return each library's best report, or else a word for why there is none.
+
+    They take turns, so that a machine whose speed drifts favours none of them.
+    """
+    best, spent = {}, dict.fromkeys(libraries, 0)
+    for library in libraries * REPEATS:
+        if spent[library] < SECONDS_OF_REPEATS:
+            began = time.monotonic()
+            report = run_once(library, title, cap)
+            spent[library] += math.inf if isinstance(report, str) else time.monotonic() - began
+            if isinstance(report, str) or report["seconds"] < best.get(library, WORST)["seconds"]:
+                best[library] = report
+    return [best[library] for library in libraries]
+
+
+def run_once(library, title, cap):
     command = [sys.executable, WORKER, library, title, *["warm"] * (title in peers.cookbook())]
-    reports, began = [], time.monotonic()
-    while len(reports) < REPEATS and time.monotonic() - began < SECONDS_OF_REPEATS:
-        try:
-            done = subprocess.run(command, capture_output=True, timeout=cap)
-        except subprocess.TimeoutExpired:
-            return "capped"
-        if done.returncode:
-            return done.stderr.decode().splitlines()[-1].split(":")[0]
-        reports.append(json.loads(done.stdout))
-    return min(reports, key=lambda report: report["seconds"])
+    try:
+        done = subprocess.run(command, capture_output=True, timeout=cap)
+    except subprocess.TimeoutExpired:
+        return "capped"
+    if done.returncode:
+        return done.stderr.decode().splitlines()[-1].split(":")[0]
+    return json.loads(done.stdout)
 
 
 def process(command, text=""):
@@ -96,8 +111,7 @@ def agree(ours, theirs, text):
     )
 
 
-def versus(title, peer, ours, cap):
-    theirs = measure(peer, title, cap)
+def versus(title, peer, ours, theirs, cap):
     if isinstance(theirs, str) and theirs != "capped":
         if peer in TARGETS.get(title, {"icepool": 1}):
             faults.append(f"{title}: {peer} failed with {theirs}")
@@ -116,14 +130,15 @@ def versus(title, peer, ours, cap):
 def speed(cap):
     header("Work", "diceexpr", "icepool", "dyce", "dicetables", "FLINT")
     for title, (_, others) in peers.cases().items():
-        ours = measure("diceexpr", title, cap)
-        cells = [versus(title, peer, ours, cap) if peer in others else "" for peer in PEERS]
+        ours, *reports = measure(["diceexpr", *others], title, cap)
+        theirs = dict(zip(others, reports, strict=True))
+        cells = [versus(title, p, ours, theirs[p], cap) if p in others else "" for p in PEERS]
         row(title, cost(ours["seconds"], ours["peak"]), *cells)
 
 
 def start_up(_cap):
     icepool = [sys.executable, "-c", "import icepool; print(40@icepool.d6)"]
-    runs = [(process([DICEEXPR, "eval", "40d6"]), process(icepool)) for _ in range(3 * REPEATS)]
+    runs = [(process([DICEEXPR, "eval", "40d6"]), process(icepool)) for _ in range(2 * REPEATS)]
     ours, theirs = map(min, zip(*runs, strict=True))
     ratio = theirs[0] / ours[0]
     header("Whole process", "diceexpr", "icepool")
@@ -145,7 +160,7 @@ def growth(cap):
         ("1000d6", "10000d6"),
         ("100d6kh50", "1000d6kh500"),
     ):
-        small, large = (measure("diceexpr", text, cap) for text in (before, after))
+        small, large = (measure(["diceexpr"], text, cap)[0] for text in (before, after))
         costs = (cost(report["seconds"], report["peak"]) for report in (small, large))
         ratios = (times(large[key] / small[key]) for key in ("seconds", "size"))
         row(f"`{before}` to `{after}`", *costs, *ratios)
@@ -165,7 +180,7 @@ def growth(cap):
     header("Writing a table, whole process", "Its counts", "JSON", "CSV")
     _, interpreter = process([*batch, "1000d2"])
     for text in ("1000d100", "10000d6"):
-        size = measure("diceexpr", text, cap)["size"]
+        size = measure(["diceexpr"], text, cap)[0]["size"]
         runs = [process([DICEEXPR, "eval", text, "--format", form]) for form in ("json", "csv")]
         row(f"`{text}`", f"{size / 1e6:.0f} MB", *(cost(*run) for run in runs))
         if max(peak for _, peak in runs) > 3 * size + interpreter:
