@@ -21,9 +21,11 @@ def name_counts(game: n.Expr, names: Names, budget: Budget) -> n.Expr:
         pools: list[str] = []
         while steps:
             if pools and any(isinstance(node, n.Choice) for node in steps[0][1].walk()):
-                for pool in pools:
+                for pool in pools.copy():
                     counts, steps = _counted(pool, steps, names, budget)
                     done += counts
+                    if counts:
+                        pools.remove(pool)
             done.append(steps.pop(0))
             if (name := done[-1][0]) in counted and name not in state:
                 pools.append(name)

@@ -312,7 +312,8 @@ def test_a_roll_has_each_state_of_a_loop():
 
 def test_a_long_loop_keeps_its_start_and_its_end():
     [table] = ask("roll", "loop n = 0 times 500 next n = n+1d1 in n")["rolls"][0]["tables"]
-    assert [row[:2] for row in table["rows"][-3:]] == [["59", "59"], ["…", ""], ["500", "500"]]
+    one = [["1", False]]
+    assert table["rows"][-3:] == [["59", "59", one], ["…", "", ""], ["500", "500", one]]
 
 
 def test_a_find_says_when_the_original_is_too_large_to_chart():

@@ -33,7 +33,7 @@ from diceexpr_plugins._exact.columns import (
 from diceexpr_plugins._exact.least_work import least_work
 from diceexpr_plugins._exact.pools.asking import Answering, Hands, rolls_of
 from diceexpr_plugins._exact.pools.making import as_pool, faces, hands, known_pool, random_pool
-from diceexpr_plugins._exact.pools.random_pools import Either, RandomPool
+from diceexpr_plugins._exact.pools.random_pools import RandomPool, either
 from diceexpr_plugins._ir.questions import raised
 from diceexpr_plugins._ir.terms import Term
 from diceexpr_plugins._ir.words import Codes
@@ -220,10 +220,8 @@ class Evaluator:
     def mixed(self, term: Term, cases: Sequence[tuple[int, Any]], cut: Exact) -> Any:
         if not term.is_pool:
             return mixed(cases, cut, self.budget)
-        if len(cases) == 1 and not cut:
-            return as_pool(cases[0][1])
         self.budget.check_table(len(cases), 8000)
-        return Either([(ways, as_pool(pool)) for ways, pool in cases], cut)
+        return either([(ways, as_pool(pool)) for ways, pool in cases], cut)
 
     def _sum(self, term: Term, row: tuple[Any, ...]) -> Table:
         factors, offset = term.data

@@ -76,7 +76,7 @@ class _Flow:
         moves = graph.moves + _MOVES_PER_STATE * len(graph.rows)
         affordable = EXACT_BITS if self._is_endless else _EXACT_BIT_MOVES // moves
         self._most_bits = max(affordable, EXACT_BITS) + bits_in(self._tolerance)
-        self._scale, self._can_grow = 1, True
+        self._scale = 1
         self._astray: dict[Exact, int] = {}
         """For each cut, the visits to the states whose rolls have it."""
         self._flow = [0] * len(graph.rows)
@@ -130,7 +130,7 @@ class _Flow:
                     flow[member] = 0
         elif graph.targets[state]:
             total = graph.odds[state].total
-            if self._can_grow and flow[state] % total:
+            if self._scale.bit_length() <= self._most_bits and flow[state] % total:
                 self._grow(total // gcd(flow[state], total))
             share, flow[state] = flow[state] // total, 0
             self._send(members, [share], level)
@@ -209,7 +209,7 @@ class _Flow:
     def _grow(self, factor: int) -> int:
         """Make every count a multiple of a factor if that is affordable, and return the growth."""
         bits = self._scale.bit_length()
-        if factor == 1 or not self._can_grow:
+        if factor == 1 or bits > self._most_bits:
             return 1
         # Growing by more than is needed now saves most of the later growths.
         growth: int = factor ** (1 + bits // (16 * factor.bit_length()))
@@ -220,7 +220,6 @@ class _Flow:
             5 + len(self._flow) // 25 + prices.products(size, bits, growth.bit_length())
         )
         self._scale *= growth
-        self._can_grow = self._scale.bit_length() <= self._most_bits
         self._flow[:] = [ways and ways * growth for ways in self._flow]
         counts: list[dict[Any, int]] = [self._ends, self._astray, *self._pending.values()]
         for held in counts:

@@ -14,11 +14,11 @@ from diceexpr_plugins._exact.algebra.table import Deck, Table
 from diceexpr_plugins._exact.pools.face_pass import Asked, face_pass
 from diceexpr_plugins._exact.pools.random_pools import (
     DiceSets,
-    Either,
     Layout,
     Layouts,
     RandomPool,
     Reading,
+    either,
 )
 from diceexpr_plugins._exact.pools.readings import as_machine
 from diceexpr_plugins._exact.pools.selected import Known, every_roll, listed_sets
@@ -116,8 +116,7 @@ def drawn_from(
         if count.values[-1] > left.total:
             raise too_few_cards(draw, int(count.values[-1]), left.total)
         cases += [(weight * n, Cards(int(size), left) if size else Known(())) for size, n in count]
-    cut = count.cut + ways.cut
-    return cases[0][1] if len(cases) == 1 and not cut else Either(cases, cut)
+    return either(cases, count.cut + ways.cut)
 
 
 def dealt(

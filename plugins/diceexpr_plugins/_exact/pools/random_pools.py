@@ -238,3 +238,8 @@ class Either(RandomPool):
     def sizes(self) -> tuple[int, int]:
         sizes = [pool.sizes() for _, pool in self.cases]
         return min(fewest for fewest, _ in sizes), max(most for _, most in sizes)
+
+
+def either(cases: Sequence[tuple[int, RandomPool]], cut: Exact) -> RandomPool:
+    """Return one of several pools. A sure one is itself, so that its own methods apply."""
+    return cases[0][1] if len(cases) == 1 and not cut else Either(cases, cut)
