@@ -139,6 +139,12 @@ def test_a_title_may_be_a_list_if_only_its_roll_has_dice(title):
     assert (untitled.title, untitled.result) == (None, None)
 
 
+@pytest.mark.parametrize("roll", ["dF 2", "W20", "d(6) 2", "Attack +5", "Stealth - 1"])
+def test_a_roll_in_a_list_is_never_taken_for_a_title(roll):
+    [answer] = dx.run(f"{roll}, damage: 2d6", dialect="auto")
+    assert (answer.title, answer.result) == (None, None)
+
+
 def test_both_ends_are_offered_in_plain_terms():
     assert refusal("!r 4d20kh1kl1").rewrites[1].startswith("let p = 4d20 in max(p)+")
 
